@@ -1,0 +1,1 @@
+"""Find which conflicting claims are true, and who trusts whom, on Neo4j."""

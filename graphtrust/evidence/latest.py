@@ -1,0 +1,64 @@
+"""Which of several statements about one thing counts, and which spellings are one fact."""
+
+from collections.abc import Iterable, Sequence
+
+import polars as pl
+
+from graphtrust.evidence.batch import OBJECT_KEY, Attribute
+
+CLAIM_KEY = ["provider", *OBJECT_KEY]
+FACT_KEY = [*OBJECT_KEY, "key"]
+LINK_KEY = ["truster", "trustee"]
+RATING_KEY = ["rater", "contributor", "item", "occurrence"]
+
+
+def is_latest(rows: pl.DataFrame, key: Sequence[str]) -> pl.Series:
+    """Mark the one row of each key that counts.
+
+    A row supersedes those before it, unless both have times and it is the older.
+    """
+    # Most rows have no rival, and a hash finds that out without grouping by text.
+    contested = rows.select(key).hash_rows().is_duplicated()
+    rivals = rows.select(*key, "time").with_row_index().filter(contested)
+    last_undated = pl.col("index").filter(pl.col("time").is_null()).max().over(key)
+    winners = (
+        rivals.filter(pl.col("index") >= last_undated.fill_null(0))
+        .sort("time", "index")
+        .unique(key, keep="last")
+    )
+    return (~contested).scatter(winners["index"], True).alias("latest")
+
+
+def with_occurrence(ratings: pl.DataFrame) -> pl.DataFrame:
+    """Add what tells ratings without an item apart, so that each counts, but only once."""
+    if not ratings["item"].has_nulls():
+        return ratings.with_columns(occurrence=pl.lit(None, pl.String))
+    nth = pl.int_range(pl.len()).over("rater", "contributor", "item", "rating", "time")
+    identity = pl.concat_str("rating", "time", nth, separator=" ", ignore_nulls=True)
+    return ratings.with_columns(occurrence=pl.when(pl.col("item").is_null()).then(identity))
+
+
+def fold(text: pl.Expr) -> pl.Expr:
+    """Drop the differences of case, spacing and Unicode composition."""
+    return text.str.normalize("NFC").str.to_lowercase().str.replace_all(r"\s+", " ")
+
+
+def fact_key(attributes: Iterable[Attribute], column: str = "value") -> pl.Expr:
+    """What two values of an object share when they are one fact."""
+    # A number is canonical already, and its unit's case matters: mW is not MW.
+    numbers = [attribute.name for attribute in attributes if attribute.type == "number"]
+    value = pl.col(column)
+    return pl.when(pl.col("attribute").is_in(numbers)).then(value).otherwise(fold(value))
+
+
+def commonest_spellings(rows: pl.DataFrame, key: Sequence[str]) -> pl.DataFrame:
+    """Return each `key` with the `value` whose rows have the most `votes`."""
+    value = pl.col("value")
+    one_case = (value == value.str.to_uppercase()) | (value == value.str.to_lowercase())
+    return (
+        rows.group_by(*key, "value")
+        .agg(pl.col("votes").sum())
+        .sort(-pl.col("votes").cast(pl.Int64), one_case, value)
+        .unique(key, keep="first")
+        .drop("votes")
+    )

@@ -1,0 +1,1 @@
+"""Fact finders: claims in, a frozen result out. No I/O."""

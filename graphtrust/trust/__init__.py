@@ -1,0 +1,1 @@
+"""Trust models: a network in, a frozen result out. No I/O."""

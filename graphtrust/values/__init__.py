@@ -1,0 +1,1 @@
+"""One module per value type: parsing, canonical form, similarity and accuracy."""

@@ -1,0 +1,1 @@
+"""One TOML description per built-in input format."""
