@@ -1,0 +1,134 @@
+"""Infer the opinions that nobody stated."""
+
+from dataclasses import asdict
+
+import numpy as np
+import polars as pl
+
+from graphtrust.evidence.arrays import Ints, positions
+from graphtrust.evidence.network import Network
+from graphtrust.progress import step
+from graphtrust.trust.connected import connected_part
+from graphtrust.trust.model import Model, fit
+from graphtrust.trust.options import InferOptions
+from graphtrust.trust.pairs import Pairs, find, pairs_of
+from graphtrust.trust.result import TrustResult
+from graphtrust.trust.standing import standing_of
+from graphtrust.trust.users import user_parameters, user_table
+
+ENDS = ("truster", "trustee")
+
+
+def infer(
+    network: Network, options: InferOptions, pairs: pl.DataFrame | None = None
+) -> TrustResult:
+    """Fit a model, and score the pairs that have no stated link.
+
+    Those are the pairs with ratings, the unanswered reverse of each link, and the rows of `pairs`
+    (truster, trustee), which may name anyone.
+    """
+    whole, constants = network, options.constants()
+    if options.connected:
+        network = connected_part(whole)
+    known, scale = pairs_of(network, constants["parts"])
+    model = fit(options.model, known, constants, options.seed)
+
+    with step("Scoring pairs"):
+        trust = (known.weight > 0).astype(np.float64)
+        silent = ~known.stated
+        trust[silent], sd = model.predict(known[silent], "silent")
+        rated = _named(network.users, known.truster[silent], known.trustee[silent])
+        rated = rated.with_columns(probability=trust[silent], sd=sd)
+        asked, left_out = _askable(pairs, whole)
+        others = _score_unrated(model, known, network, pl.concat([_reverses(network), asked]))
+        others = others.join(_named_links(whole), on=ENDS, how="anti")
+
+    with step("Ranking users"):
+        standing = standing_of(known, trust)
+        users = user_table(network.users, known, trust, model.posterior, standing)
+        per_user = user_parameters(model.posterior, standing)
+    return TrustResult(
+        links=rated.merge_sorted(others.sort(ENDS), key=list(ENDS)),
+        users=users,
+        user_parameters=network.users.to_frame("user").with_columns(
+            parameters=pl.Series(per_user[:-1]).arr.to_list()
+        ),
+        parameters={
+            "priors": asdict(model.posterior.priors),
+            "scale": asdict(scale),
+            "ballot": asdict(standing.ballot),
+            "stranger": per_user[-1].tolist(),
+        },
+        model=options.model,
+        settings=constants,
+        seed=options.seed,
+        convergence=model.posterior.convergence,
+        notes=(*_limits(known, model), *left_out),
+    )
+
+
+def _named(users: pl.Series, truster: Ints, trustee: Ints) -> pl.DataFrame:
+    return pl.DataFrame({"truster": users.gather(truster), "trustee": users.gather(trustee)})
+
+
+def _named_links(network: Network) -> pl.DataFrame:
+    return _named(network.users, network.links.truster, network.links.trustee)
+
+
+def _reverses(network: Network) -> pl.DataFrame:
+    return _named_links(network).select(truster="trustee", trustee="truster")
+
+
+def _askable(pairs: pl.DataFrame | None, network: Network) -> tuple[pl.DataFrame, list[str]]:
+    """Return the requested pairs that can be inferred, and notes on the others."""
+    if pairs is None:
+        return pl.DataFrame(schema=dict.fromkeys(ENDS, pl.String)), []
+    asked = pairs.select(pl.col(ENDS).cast(pl.String)).drop_nulls().unique()
+    distinct = asked.filter(pl.col("truster") != pl.col("trustee"))
+    unstated = distinct.join(_named_links(network), on=ENDS, how="anti")
+    counts = {
+        "Requested pairs that name one user twice are left out": len(asked) - len(distinct),
+        "Requested pairs with a stated link are not inferred": len(distinct) - len(unstated),
+    }
+    return unstated, [f"{what}: {count:,}." for what, count in counts.items() if count]
+
+
+def _score_unrated(
+    model: Model, known: Pairs, network: Network, named: pl.DataFrame
+) -> pl.DataFrame:
+    """Score those of the named pairs that have neither ratings nor a link."""
+    named = named.unique().sort(ENDS)
+    # Position -1 wraps round to the stranger.
+    truster, trustee = (positions(named[end], network.users) % known.users for end in ENDS)
+    new = find(known.key, truster * known.users + trustee) < 0
+    probability, sd = model.predict(known.look_up(truster[new], trustee[new]), "silent")
+    return named.filter(new).with_columns(probability=probability, sd=sd)
+
+
+def _limits(pairs: Pairs, model: Model) -> list[str]:
+    """Say what this evidence could not teach."""
+    notes = []
+    if not pairs.rated.any():
+        notes.append(
+            "There are no ratings, so expressiveness and stringency are unknown, and a probability "
+            "is the chance that the link, if it were stated, would be one of trust."
+        )
+    elif not pairs.liked.any():
+        notes.append("Every rating is the same, so ratings say nothing and stringency is unknown.")
+    if not pairs.stated.any():
+        notes.append(
+            "There are no stated links, so expressiveness is unknown, and distrust here means "
+            "only the lower of two ways of rating."
+        )
+    else:
+        for kind, found in (("distrust", pairs.weight < 0), ("trust", pairs.weight > 0)):
+            if not found.any():
+                notes.append(f"No link states {kind}, so there is no example of it to learn from.")
+    convergence = model.posterior.convergence
+    if not convergence["converged"]:
+        notes.append(
+            f"The chains did not agree in {convergence['sweeps']:,} sweeps (R-hat "
+            f"{convergence['r_hat']:.2f}, {convergence['effective_samples']:,} effective samples). "
+            "Raise the setting max_sweeps."
+        )
+    return notes

@@ -1,0 +1,120 @@
+"""Several chains, run until they agree."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from graphtrust.evidence.arrays import Floats
+from graphtrust.jobs import run_all
+from graphtrust.progress import step
+from graphtrust.trust.chain import WATCHED, Chain, learn, sample, start
+from graphtrust.trust.convergence import effective_samples, r_hat
+from graphtrust.trust.layout import Layout
+from graphtrust.trust.priors import PaperPriors, Priors, average, usual_priors
+
+LEARNING_SWEEPS, LEARNING_ROUNDS = 20, 15
+PRIORS_AGREE = 0.1  # in log-odds
+ENOUGH_SAMPLES = 50
+DRAWS = (64, 512)  # the fewest and the most kept, over all chains
+DRAWN_PAIRS = 100_000_000  # between those, draws × pairs is about this
+TRACE_POINTS = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Posterior:
+    priors: Priors | PaperPriors
+    draws: Floats  # (6, U, S), in single precision
+    convergence: dict[str, Any]
+
+
+def sample_taf(layout: Layout, constants: Mapping[str, float], rng: Generator) -> Posterior:
+    """Learn the priors, then sample under them."""
+    pilots, priors = _learn_priors(layout, rng)
+    chains = [
+        Chain(pilots[number % len(pilots)].factors, own)
+        for number, own in enumerate(rng.spawn(int(constants["chains"])))
+    ]
+    return sample_until_agreed(layout, priors, chains, constants)
+
+
+def sample_as_printed(layout: Layout, constants: Mapping[str, float], rng: Generator) -> Posterior:
+    """Sample under the paper's fixed priors, from opinions drawn by the toss of a coin."""
+    priors = PaperPriors.from_constants(constants)
+    even = np.repeat([[0.0], [0.0], [0.5], [0.5], [0.5], [0.5]], layout.users, axis=1)
+    chains = [Chain(even, own) for own in rng.spawn(int(constants["chains"]))]
+    burn_in = int(constants["max_sweeps"]) // 5
+    with step("Warming up"):
+        warm = run_all(partial(sample, layout, priors, burn_in, burn_in), chains)
+    return sample_until_agreed(layout, priors, [stretch.end for stretch in warm], constants)
+
+
+def sample_until_agreed(
+    layout: Layout,
+    priors: Priors | PaperPriors,
+    chains: list[Chain],
+    constants: Mapping[str, float],
+) -> Posterior:
+    """Double the chains' length until they agree, thinning the draws to keep their number."""
+    limit = int(constants["max_sweeps"])
+    wanted = np.clip(DRAWN_PAIRS // len(layout.trusters.other), *DRAWS) // len(chains)
+    kept = int(np.clip(wanted, 2, limit // 2)) // 2 * 2
+    sweeps, stride = 2 * kept, 2
+    traces = np.empty((len(chains), len(WATCHED), 0))
+    draws = np.empty((*chains[0].factors.shape, 0), np.float32)
+    while True:
+        with step(f"Sampling {len(chains)} chains to {traces.shape[2] + sweeps} sweeps"):
+            stretches = run_all(partial(sample, layout, priors, sweeps, stride), chains)
+        chains = [stretch.end for stretch in stretches]
+        traces = np.concatenate([traces, [stretch.trace for stretch in stretches]], axis=2)
+        draws = np.concatenate([draws[..., 1::2], *(each.draws for each in stretches)], axis=-1)
+        convergence = _report(traces, constants["r_hat"])
+        sweeps, stride = traces.shape[2], 2 * stride
+        if convergence["converged"] or 2 * sweeps > limit:
+            return Posterior(priors, np.ascontiguousarray(draws), convergence)
+
+
+def _learn_priors(layout: Layout, rng: Generator) -> tuple[list[Chain], Priors]:
+    """Run stochastic EM from a low start and a high one, until the two meet."""
+    usual = usual_priors(layout)
+    starts = [
+        replace(usual, base=base, propensity_sd=sd, ability_sd=sd)
+        for base, sd in ((0.5, 1.0), (2.5, 2.5))
+    ]
+    pilots = [
+        (start(layout, priors, own), priors)
+        for priors, own in zip(starts, rng.spawn(2), strict=True)
+    ]
+    met = np.zeros(3, bool)
+    with step("Learning the priors", LEARNING_ROUNDS) as advance:
+        for _ in range(LEARNING_ROUNDS):
+            pilots = run_all(partial(learn, layout, LEARNING_SWEEPS), pilots)
+            advance(1)
+            if met.all():
+                break
+            low, high = ([p.base, p.propensity_sd, p.ability_sd] for _, p in pilots)
+            met |= np.subtract(high, low) < PRIORS_AGREE
+    return [chain for chain, _ in pilots], average([priors for _, priors in pilots])
+
+
+def _report(traces: Floats, agreed_under: float) -> dict[str, Any]:
+    """Judge traces (chains, WATCHED, sweeps) by their worst quantity."""
+    chains, _, sweeps = traces.shape
+    quantities = traces.swapaxes(0, 1)
+    worst = max(r_hat(trace) for trace in quantities)
+    fewest = min(effective_samples(trace) for trace in quantities)
+    plotted = int(np.argmax(np.ptp(quantities, axis=(1, 2)) > 0))
+    points = np.unique(np.linspace(0, sweeps - 1, TRACE_POINTS).astype(int))
+    return {
+        "chains": chains,
+        "sweeps": sweeps,
+        "r_hat": round(worst, 4),
+        "effective_samples": round(fewest),
+        "converged": worst < agreed_under and fewest >= ENOUGH_SAMPLES,
+        "trace_of": WATCHED[plotted],
+        "trace_sweeps": (points + 1).tolist(),
+        "trace": quantities[plotted][:, points].round(5).tolist(),
+    }
