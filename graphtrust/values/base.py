@@ -1,0 +1,100 @@
+"""What every value type can do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar
+
+import numpy as np
+import polars as pl
+
+from graphtrust.evidence import Bools, Floats, Ints
+from graphtrust.evidence.latest import fold
+
+Learnt = Mapping[str, Any]
+
+DOUBTFUL = "?"
+TEXT = pl.col("text")
+
+
+class ValueType(ABC):
+    """Reads texts into canonical values, and compares canonical values.
+
+    Reading costs time per text, so callers pass distinct texts. A value that is not of the type
+    has no position, and resembles nothing but itself.
+    """
+
+    name: ClassVar[str]
+    noun: ClassVar[str]  # as in "not a number"
+    styles: ClassVar[tuple[str, ...]] = ()  # rival ways to read one text, such as dmy and mdy
+
+    def learn(self, texts: pl.Series, attribute: str) -> Learnt:
+        """Return what later calls of `parse` must know to read as this one does, as JSON."""
+        return {}
+
+    def styles_shown(self, texts: pl.Series) -> pl.Series:
+        """Return the style that each text proves; DOUBTFUL if it needs one; else null."""
+        return texts.clear(len(texts))
+
+    @abstractmethod
+    def parse(self, texts: pl.Series, learnt: Learnt, style: str | None = None) -> pl.Series:
+        """Return each text's canonical value, or null. `style` settles the doubtful ones."""
+
+    @abstractmethod
+    def similarity(self, values: pl.Series, left: Ints, right: Ints) -> Floats:
+        """Return, in 0..1, how far each values[left] speaks for values[right]."""
+
+    def accuracy(self, answers: pl.Series, truths: pl.Series) -> Floats:
+        """Return each answer's partial credit, in 0..1."""
+        return self.similarity(*paired(answers, truths))
+
+    def positions(self, values: pl.Series) -> Floats | None:
+        """Return the values' places on a line (NaN for none), or None if the type has no line."""
+        return None
+
+    def units(self, values: pl.Series) -> pl.Series:
+        """Return each value's unit, or "". Positions compare only within one unit."""
+        return pl.repeat("", len(values), eager=True).alias("unit")
+
+
+def evaluate(texts: pl.Series, expression: pl.Expr) -> pl.Series:
+    """Return an expression of TEXT for each of `texts`."""
+    frame = texts.cast(pl.String).to_frame("text").lazy()
+    return frame.with_columns(text=expression).collect().to_series()
+
+
+def amend(done: pl.Series, texts: pl.Series, read: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """Fill the nulls of `done` by reading those texts, each distinct one once, in a slower way."""
+    left = done.is_null() & texts.is_not_null()
+    if not left.any():
+        return done
+    rest = texts.filter(left)
+    distinct = rest.unique()
+    found = rest.replace_strict(distinct, read(distinct), return_dtype=done.dtype)
+    return done.clone().scatter(left.arg_true(), found)
+
+
+def one_by_one(read: Callable[[str], str | None]) -> Callable[[pl.Series], pl.Series]:
+    """Turn a function of one text into one of a series."""
+    return lambda texts: pl.Series([read(text) for text in texts], dtype=pl.String)
+
+
+def paired(answers: pl.Series, truths: pl.Series) -> tuple[pl.Series, Ints, Ints]:
+    """Return answers and truths as one series, and where each pair stands in it."""
+    values = pl.concat([side.cast(pl.String).alias("value") for side in (answers, truths)])
+    left = np.arange(len(answers))
+    return values, left, left + len(answers)
+
+
+def same(keys: pl.Series, left: Ints, right: Ints) -> Bools:
+    """Mark the pairs whose keys are equal and not null."""
+    codes = keys.rank("dense").cast(pl.Int64).fill_null(0).to_numpy()
+    equal: Bools = (codes[left] == codes[right]) & (codes[left] > 0)
+    return equal
+
+
+def or_identical(credit: Floats, values: pl.Series, left: Ints, right: Ints) -> Floats:
+    """Clip credit to 0..1. Where it is NaN, give 1 to equal texts and 0 to others."""
+    unknown = np.isnan(credit)
+    if unknown.any():
+        credit[unknown] = same(evaluate(values, fold(TEXT)), left[unknown], right[unknown])
+    return credit.clip(0, 1)

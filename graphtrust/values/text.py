@@ -1,0 +1,48 @@
+"""Words, labels and codes."""
+
+import numpy as np
+import polars as pl
+
+from graphtrust.evidence import Floats, Ints
+from graphtrust.evidence.latest import fold
+from graphtrust.values.base import TEXT, Learnt, ValueType, evaluate, paired, same
+
+# Below this, words that look alike are seldom typing errors: male and female, Iran and Iraq.
+LEAST_LIKENESS = 0.81
+
+
+class Text(ValueType):
+    """Kept as written, with spacing tidied."""
+
+    name = "text"
+    noun = "text"
+
+    def parse(self, texts: pl.Series, learnt: Learnt, style: str | None = None) -> pl.Series:
+        tidy = TEXT.str.replace_all(r"\s{2,}|[^\S ]", " ").str.strip_chars()
+        if learnt.get("numbered"):  # a gap in a column of labels makes pandas write 1 as 1.0
+            tidy = tidy.str.replace(r"^(-?[0-9]+)\.0$", "${1}")
+        return evaluate(texts, tidy)
+
+    def similarity(self, values: pl.Series, left: Ints, right: Ints) -> Floats:
+        """1 − edits/length for what may be a typing error, else 0. Other digits are never one."""
+        from rapidfuzz.distance import Levenshtein
+        from rapidfuzz.process import cpdist
+
+        folded = evaluate(values, fold(TEXT))
+        likeness = np.zeros(len(left))
+        near = same(folded.str.replace_all(r"\D+", ""), left, right)
+        if near.any():
+            words = folded.to_numpy()
+            likeness[near] = cpdist(
+                words[left[near]],
+                words[right[near]],
+                scorer=Levenshtein.normalized_similarity,
+                score_cutoff=LEAST_LIKENESS,
+                dtype=np.float64,
+            )
+        return likeness
+
+    def accuracy(self, answers: pl.Series, truths: pl.Series) -> Floats:
+        """1 if equal but for case and spacing, else 0."""
+        values, left, right = paired(answers, truths)
+        return same(evaluate(values, fold(TEXT)), left, right).astype(np.float64)
