@@ -67,10 +67,14 @@ def amend(done: pl.Series, texts: pl.Series, read: Callable[[pl.Series], pl.Seri
     left = done.is_null() & texts.is_not_null()
     if not left.any():
         return done
-    rest = texts.filter(left)
-    distinct = rest.unique()
-    found = rest.replace_strict(distinct, read(distinct), return_dtype=done.dtype)
-    return done.clone().scatter(left.arg_true(), found)
+    return done.clone().scatter(left.arg_true(), by_distinct(texts.filter(left), read))
+
+
+def by_distinct(texts: pl.Series, read: Callable[[pl.Series], pl.Series]) -> pl.Series:
+    """Apply `read` to each distinct text once. Null stays null."""
+    distinct = texts.drop_nulls().unique()
+    found = read(distinct)
+    return texts.replace_strict(distinct, found, default=None, return_dtype=found.dtype)
 
 
 def one_by_one(read: Callable[[str], str | None]) -> Callable[[pl.Series], pl.Series]:

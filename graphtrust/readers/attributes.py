@@ -1,0 +1,131 @@
+"""Settling each attribute's name and type."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import polars as pl
+
+from graphtrust.errors import InputError, UsageError
+from graphtrust.evidence import DEFAULT_ATTRIBUTE, Attribute
+from graphtrust.readers.inference import PLACEHOLDER, infer_types
+from graphtrust.readers.rows import Rows
+from graphtrust.readers.table import listed, quoted
+from graphtrust.values import value_type
+
+STAMP = "time"  # in `--type time=date:dmy`, the column that says when a row was stated
+
+
+@dataclass(frozen=True)
+class Stated:
+    """A type as an option or a format gives it, such as date:dmy."""
+
+    type: str
+    style: str = ""
+
+    @classmethod
+    def parse(cls, given: str) -> "Stated":
+        name, _, style = given.strip().lower().partition(":")
+        kind = value_type(name)
+        if style and style not in kind.styles:
+            choices = ", ".join([name, *(f"{name}:{each}" for each in kind.styles)])
+            raise UsageError(f"There is no type {given!r}. Give one of: {choices}.")
+        return cls(name, style)
+
+
+def loose(name: str) -> str:
+    """Return what two spellings of an attribute share: "Price" in one file is "price" in another."""
+    return " ".join(name.casefold().split())
+
+
+def name_attributes(parts: Sequence[Rows], settled: Sequence[Attribute]) -> list[pl.Series]:
+    """Return each part's attribute column, with one spelling for each name, and no nulls."""
+    found = [set(part.frame["attribute"].unique()) for part in parts]
+    claimed = {
+        name or DEFAULT_ATTRIBUTE
+        for part, names in zip(parts, found, strict=True)
+        for name in names
+        if part.kind == "claims"
+    }
+    held = sorted(claimed, reverse=True) + [attribute.name for attribute in settled]
+    spelling = {loose(name): name for name in sorted(set().union(*found) - {None}) + held}
+    held = sorted({spelling[loose(name)] for name in held})
+    columns = []
+    for part, names in zip(parts, found, strict=True):
+        chosen = {name: spelling[loose(name)] for name in names if name}
+        only = DEFAULT_ATTRIBUTE
+        if part.kind == "answers" and held:
+            only = held[0]
+            if None in names and len(held) > 1:
+                raise InputError(
+                    f"{part.source} has no attribute column, and there are several attributes: "
+                    f"{listed(held)}. Add a column that says which one each answer is for."
+                )
+            if part.is_wide and len(held) == 1 == len(
+                names
+            ):  # its header is just a word for "value"
+                chosen = dict.fromkeys(chosen, only)
+        column = part.frame["attribute"]
+        if any(old != new for old, new in chosen.items()):
+            column = column.replace(chosen)
+        columns.append(column.fill_null(only))
+    return columns
+
+
+def stated_types(
+    names: Sequence[str], options: Mapping[str | None, str], described: Mapping[str, str]
+) -> dict[str, Stated]:
+    """Return the type of each attribute for which an option, or else the format, gives one."""
+    given = {key and loose(key): Stated.parse(text) for key, text in options.items()}
+    usual = {loose(key): Stated.parse(text) for key, text in described.items()}
+    for key in set(given).difference(map(loose, names), [None, STAMP]):
+        there = f"It has: {listed(names)}." if names else "It has none."
+        raise UsageError(
+            f"--type names {quoted(key or '')}, which is no attribute of the input. {there}"
+        )
+    found = {
+        name: given.get(loose(name)) or given.get(None) or usual.get(loose(name)) or usual.get("*")
+        for name in names
+    }
+    return {name: stated for name, stated in found.items() if stated}
+
+
+def settle_attributes(
+    rows: pl.DataFrame, stated: Mapping[str, Stated], settled: Sequence[Attribute]
+) -> dict[str, Attribute]:
+    """Return each attribute of `rows`, as it was settled before, or is stated, or looks.
+
+    Answers have no say where there are claims, so that gold never shapes what a method sees.
+    """
+    names = rows["attribute"].unique().sort()
+    attributes = {each.name: each for each in settled if each.name in names}
+    for name, attribute in attributes.items():
+        if name in stated and stated[name].type != attribute.type:
+            raise UsageError(
+                f"The attribute {quoted(name)} was loaded as {attribute.type}, not "
+                f"{stated[name].type}. To change that, load all of its claims again with --replace."
+            )
+    is_claim = pl.col("provider").is_not_null()
+    claimed = rows.filter(is_claim)["attribute"].unique()
+    # Numbers that have had no unit so far may still learn theirs.
+    closed = [name for name, each in attributes.items() if each.type != "number" or each.learnt]
+    rows = rows.filter(
+        pl.col("text").is_not_null(),
+        ~pl.col("attribute").is_in(closed),
+        is_claim | ~pl.col("attribute").is_in(claimed.implode()),
+    )
+    attributes = {name: Attribute(name, each.type) for name, each in stated.items()} | attributes
+    unknown = rows.filter(~pl.col("attribute").is_in(list(attributes)))
+    if len(unknown):
+        attributes |= {each.name: each for each in infer_types(unknown)}
+    learners = [
+        name for name, each in attributes.items() if each.type in ("number", "time", "names")
+    ]
+    texts = rows.filter(pl.col("attribute").is_in(learners)).select("attribute", "text")
+    telling = ~pl.col("text").str.contains(rf"^[-0-9.]+$|{PLACEHOLDER}")
+    for (name,), own in (
+        texts.filter(telling).unique().partition_by("attribute", as_dict=True).items()
+    ):
+        attribute = attributes[str(name)]
+        learnt = value_type(attribute.type).learn(own["text"], attribute.name)
+        attributes[attribute.name] = replace(attribute, learnt=learnt)
+    return {name: attributes.get(name, Attribute(name)) for name in names}

@@ -1,0 +1,121 @@
+"""Text files as tables: cut at a separator, or by a pattern."""
+
+import csv
+import io
+from dataclasses import replace
+
+import polars as pl
+
+from graphtrust.errors import InputError
+from graphtrust.readers import limits
+from graphtrust.readers.formats import Part
+from graphtrust.readers.table import Table, quoted
+
+SEPARATORS = [",", ";", "\t", "|"]
+SAMPLE_LINES = 200
+SAMPLE_CHARACTERS = 100_000
+
+
+def text_lines(source: str, data: bytes, part: Part) -> pl.Series:
+    """Decode a file, and return its lines, with comments blanked."""
+    import chardet
+
+    encoding = (
+        part.encoding
+        or chardet.detect(
+            data,
+            max_bytes=len(data) + 1,
+            encoding_era=chardet.EncodingEra.MODERN_WEB,
+            prefer_superset=True,
+        )["encoding"]
+    )
+    try:
+        text = io.TextIOWrapper(io.BytesIO(data), encoding or "utf-8").read()
+    except (UnicodeError, LookupError) as error:
+        raise InputError(f"{source} cannot be read as text ({error}). Save it as UTF-8.") from None
+    lines = pl.read_lines(text.removeprefix("\ufeff").encode() or b"\n").to_series()
+    for row in (lines.str.len_bytes() > limits.LINE_BYTES).arg_true().head(1):
+        raise InputError(
+            f"{source}, line {row + 1}: longer than the limit of {limits.LINE_BYTES:,} bytes."
+        )
+    return lines.set(lines.str.starts_with(part.comment), "") if part.comment else lines
+
+
+def matched(source: str, lines: pl.Series, pattern: str) -> Table:
+    """Return a column for each named group of `pattern`, which every line must match."""
+    whole = Table.of(source, lines.to_frame())
+    texts = whole.cells.to_series()
+    try:
+        cells = texts.str.extract_groups(f"^(?:{pattern})$").struct.unnest()
+    except pl.exceptions.PolarsError:
+        raise InputError(
+            f"The format's pattern {pattern!r} is not valid, or has no group."
+        ) from None
+    for row in cells.select(pl.all_horizontal(pl.all().is_null())).to_series().arg_true().head(1):
+        raise InputError(
+            f"{source}, line {whole.lines[row]}: {quoted(texts[row], 60)} is not laid out as the "
+            "format says. Mend the line, or choose another --format."
+        )
+    return replace(Table.of(source, cells, whole.lines), headed=True)
+
+
+def separated(source: str, lines: pl.Series, part: Part) -> Table:
+    """Return a column for each field, with the lines that a title or a header takes."""
+    separator = part.separator or _separator(lines)
+    if len(separator.encode()) != 1 or separator in '"\r\n':
+        raise InputError(f"The format's separator must be one ASCII character, not {separator!r}.")
+    has_quotes = part.quoted and lines.str.contains('"', literal=True).any()
+    mark = rf"\x{ord(separator):02x}"
+    cell = rf'(?:"(?:[^"]|"")*"|[^"{mark}]*)'
+    if has_quotes and not lines.str.contains(rf"^{cell}(?:{mark}{cell})*$").all():
+        table = _loosely_quoted(source, lines, separator)
+    else:
+        bare = lines.str.replace_all(r'"[^"]*"', "") if has_quotes else lines
+        width = bare.str.count_matches(separator, literal=True).sort()[-1] + 1
+        limits.check_shape(source, len(lines), width)
+        unread = {at for at, name in enumerate(part.header) if not name}
+        cells = pl.scan_csv(
+            lines.str.join("\n").cast(pl.Binary).item() + b"\n",
+            has_header=False,
+            separator=separator,
+            quote_char='"' if has_quotes else None,
+            schema={str(at): pl.String for at in range(width)},
+            missing_columns="insert",
+        ).drop(str(at) for at in unread if at < width)
+        table = Table.of(source, cells.collect())
+    return replace(table, separator=separator)
+
+
+def _separator(lines: pl.Series) -> str:
+    from clevercsv import Detector
+
+    sample = "\n".join(lines.head(SAMPLE_LINES).str.head(SAMPLE_CHARACTERS))[:SAMPLE_CHARACTERS]
+    dialect = Detector().detect(sample, delimiters=SEPARATORS) if sample.strip() else None
+    return str(dialect.delimiter) if dialect and dialect.delimiter else ","
+
+
+def _loosely_quoted(source: str, lines: pl.Series, separator: str) -> Table:
+    """Read what polars cannot: 5" disks, a space before a quote, cells of several lines."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_BYTES))
+    # The last line is there to be swallowed by a quote that is never closed.
+    reader = csv.reader(
+        (line + "\n" for line in [*lines, ""]), delimiter=separator, skipinitialspace=True
+    )
+    rows, starts = [], [1]
+    try:
+        for row in reader:
+            rows.append(row)
+            starts.append(reader.line_num + 1)
+    except csv.Error:
+        rows.append([""])
+        starts.append(0)
+    if rows.pop():
+        raise InputError(
+            f'{source}, line {starts[-2]}: a quote (") opens a cell and nothing closes it. '
+            "Close it, or take it out."
+        )
+    width = max(map(len, rows))
+    limits.check_shape(source, len(rows), width)
+    records = pl.Series(rows, dtype=pl.List(pl.String))
+    cells = {str(at): records.list.get(at, null_on_oob=True) for at in range(width)}
+    return Table.of(source, pl.DataFrame(cells), pl.Series(starts[:-2], dtype=pl.UInt32))

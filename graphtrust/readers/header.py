@@ -1,0 +1,82 @@
+"""Finding a table's header among titles and export details."""
+
+import statistics
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import polars as pl
+
+from graphtrust.errors import InputError
+from graphtrust.readers.roles import plain, role_words
+from graphtrust.readers.table import Table, quoted
+
+ROWS_SEARCHED = 50
+UNNAMED = "unnamed column "
+
+
+def with_found_header(table: Table, wanted: Collection[str] = ()) -> Table:
+    """Name the columns by the row that is the header, and drop what stands above it.
+
+    That is the row with the most headers that we know, or that are `wanted`; with fewer than two
+    such, it must also be the first full row of the table, or of a block after a blank line.
+    """
+    if table.headed or table.cells.is_empty():
+        return table
+    known = role_words() | {plain(part) for each in wanted for part in [each, *each.split("+")]}
+    rows = [[cell for cell in row if cell] for row in table.cells.head(ROWS_SEARCHED).rows()]
+    full = max(statistics.median_high(map(len, rows)), 2)
+    first_full = next((at for at, row in enumerate(rows) if len(row) >= full), 0)
+
+    def merit(at: int) -> tuple[int, bool, int]:
+        words = len(known.intersection(plain(cell) for cell in rows[at] if len(cell) < 100))
+        opens = at == first_full or (at > 0 and table.lines[at] > table.lines[at - 1] + 1)
+        is_full = len(rows[at]) >= full
+        return (words if words > 1 or (opens and is_full) else 0), is_full, -at
+
+    at = max(range(len(rows)), key=merit)
+    return _named(table.after(at + 1), table.cells.row(at), table.lines[at])
+
+
+def with_given_header(table: Table, header: Sequence[str]) -> Table:
+    """Name the columns of a file that has no header. One that someone has added is dropped."""
+    names = dict(enumerate(header))
+    if table.separator:  # its columns are numbered, and those without a name were not read
+        table = replace(
+            table, cells=table.cells.drop((str(at) for at in names if not names[at]), strict=False)
+        )
+        header = [name for name in header if name]
+    absent = {
+        f"absent {at}": pl.lit(None, pl.String) for at in range(table.cells.width, len(header))
+    }
+    if len(table.cells):
+        table = replace(table, cells=table.cells.with_columns(**absent))
+        first = {plain(cell) for cell in table.cells.row(0) if cell}
+        if len(first & (role_words() | set(map(plain, header)))) > max(len(first) // 2, 1):
+            table = table.after(1)
+    return _named(table, [*header, *[None] * table.cells.width][: table.cells.width], None)
+
+
+def _named(body: Table, header: Sequence[str | None], line: int | None) -> Table:
+    width = max((at + 1 for at, name in enumerate(header) if name), default=0)
+    columns: dict[str, pl.Series] = {}
+    for at, (cell, column) in enumerate(zip(header, body.cells, strict=True)):
+        filled = column.is_not_null()
+        name = " ".join(cell.split()) if cell else None
+        if name in columns and not filled.any():
+            continue
+        if name in columns and not column.equals(columns[name]):
+            raise InputError(
+                f"{body.source}, line {line}: two columns are called {quoted(name)}. Rename one."
+            )
+        if name:
+            columns[name] = column
+        elif at >= width and body.separator and filled.any():
+            row = filled.arg_true()[0]
+            raise InputError(
+                f"{body.source}, line {body.lines[row]}: {quoted(column[row])} stands beyond the "
+                f"last column. Put quotes around a cell that holds {body.separator!r}, "
+                "or give that column a header."
+            )
+        elif filled.any():
+            columns[f"{UNNAMED}{at + 1}"] = column
+    return replace(body, cells=pl.DataFrame(columns), headed=True)

@@ -1,0 +1,45 @@
+"""What an attribute's name says about its values."""
+
+import re
+
+_QUANTITY = (
+    "price cost amount total msrp rrp fee salary income revenue weight mass height width length "
+    "depth size volume area distance duration speed capacity power temperature population count "
+    "quantity qty stock inventory pages age year employees percent"
+)
+_CODE = (
+    "id code zip zipcode postcode postal plz phone telephone tel mobile fax sku ean upc gtin isbn "
+    "issn asin mpn barcode iban serial version number no nr label class category gate"
+)
+_PEOPLE = "author authors writers editors directors inventors composers"
+_OTHER = (
+    "name title brand manufacturer colour color material description address city country date "
+    "released born died currency availability status email website unit rating"
+)
+_REMARK = (
+    "text note notes comment comments remark remarks content url sentence prompt question title"
+)
+
+
+def words_of(name: str) -> list[str]:
+    """Return the words of "unitPrice (EUR)" or "part_no", without the part in brackets."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.split(r"(?<=.)[(\[]", name)[0])
+    return re.findall(r"[^\W\d_]+", spaced.lower())
+
+
+def meaning(name: str) -> str | None:
+    """Return "code", "quantity", "people" or "other" for a familiar attribute, else None."""
+    words = words_of(name)
+    if words[:2] in (["number", "of"], ["no", "of"]):
+        return "quantity"
+    # The last word decides: a "price code" is a code, and a "zip population" a quantity.
+    for word in reversed(words):
+        for kind, known in (("code", _CODE), ("quantity", _QUANTITY), ("people", _PEOPLE)):
+            if word in known.split():
+                return kind
+    return "other" if set(words) & set(_OTHER.split()) else None
+
+
+def is_remark(header: str) -> bool:
+    """Tell a labelling sheet's column that describes the object, and is no provider's."""
+    return bool(set(words_of(header)[-1:]) & set(_REMARK.split()))
