@@ -58,6 +58,11 @@ class Skipped:
     count: int
     lines: tuple[int, ...] = ()
 
+    def __str__(self) -> str:
+        more = ", ..." if self.count > len(self.lines) else ""
+        where = f", line {', '.join(map(str, self.lines))}{more}" if self.lines else ""
+        return f"skipped {self.count:,}: {self.reason} ({self.source}{where})"
+
 
 @dataclass(frozen=True)
 class Batch:

@@ -38,9 +38,14 @@ def with_occurrence(ratings: pl.DataFrame) -> pl.DataFrame:
     return ratings.with_columns(occurrence=pl.when(pl.col("item").is_null()).then(identity))
 
 
+def tidy(text: pl.Expr) -> pl.Expr:
+    """Drop the differences of spacing and Unicode composition."""
+    return text.str.normalize("NFC").str.replace_all(r"\s+", " ").str.strip_chars()
+
+
 def fold(text: pl.Expr) -> pl.Expr:
     """Drop the differences of case, spacing and Unicode composition."""
-    return text.str.normalize("NFC").str.to_lowercase().str.replace_all(r"\s+", " ")
+    return tidy(text).str.to_lowercase()
 
 
 def fact_key(attributes: Iterable[Attribute], column: str = "value") -> pl.Expr:

@@ -1,0 +1,195 @@
+"""The data sets in a database, and the rules for touching one: one writer, no half results."""
+
+import logging
+import threading
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+import polars as pl
+
+from graphtrust import progress
+from graphtrust.errors import DatabaseError, NotFoundError, StateError
+from graphtrust.store.database import Database, run
+from graphtrust.store.reader import Reader
+from graphtrust.store.state import COMMANDS, FORMAT_VERSION, Kind, Run, State
+from graphtrust.store.statements import statements_in
+from graphtrust.store.writer import Writer
+
+logger = logging.getLogger(__name__)
+
+_SIZES = ("providers", "objects", "claims", "users", "ratings", "links")
+
+
+def names(database: Database) -> list[str]:
+    return [name for [name] in database.read("catalog.names")]
+
+
+def being_written(database: Database) -> list[str]:
+    return [name for [name] in database.read("catalog.writers")]
+
+
+def is_empty(database: Database) -> bool:
+    return bool(database.read("catalog.is_empty")[0][0])
+
+
+def state_if_any(reader: Reader) -> State | None:
+    records = reader.read("catalog.state")
+    return State.from_record(*records[0]) if records else None
+
+
+def state_of(reader: Reader) -> State:
+    if state := state_if_any(reader):
+        return state
+    others = ", ".join(names(reader.database))
+    mend = f"There are: {others}." if others else "Make one with `graphtrust load`."
+    raise NotFoundError(f"There is no data set {reader.dataset!r}. {mend}")
+
+
+def states(database: Database) -> dict[str, State]:
+    """Return the state of every data set whose format this release knows."""
+    found = {}
+    for name in names(database):
+        with suppress(StateError, NotFoundError):
+            found[name] = state_of(Reader(database, name))
+    return found
+
+
+def overview(database: Database) -> pl.DataFrame:
+    """Return a row per data set: its status, its size, and how its runs stand."""
+    rows: list[dict[str, object]] = []
+    readable = states(database)
+    for name in names(database):
+        reader = Reader(database, name)
+        if (state := readable.get(name)) is None:
+            rows.append({"dataset": name, "status": "newer format"})
+            continue
+        status = "incomplete" if state.status == "ready" and state.unfinished else state.status
+        runs = {str(kind): state.run_status(kind) for kind in COMMANDS}
+        rows.append({"dataset": name, "status": status, **reader.read("catalog.size")[0], **runs})
+    schema = dict.fromkeys(("dataset", "status", *_SIZES, *COMMANDS), pl.String())
+    return pl.DataFrame(rows, schema=schema | dict.fromkeys(_SIZES, pl.Int64()))
+
+
+def ready_state(reader: Reader) -> State:
+    """Return the state of a data set whose evidence can be used."""
+    state = state_of(reader)
+    state.require("ready")
+    if state.unfinished:
+        logger.warning(
+            "Only part of this is in %r, because its load was cut short. Load it again: %s",
+            state.name,
+            ", ".join(state.unfinished),
+        )
+    return state
+
+
+@contextmanager
+def reading(database: Database, dataset: str, *kinds: Kind) -> Iterator[tuple[Reader, State]]:
+    """Read evidence, and the results of these kinds, and refuse any that are half there.
+
+    Readers take no lock. They fail instead if a writer came by while they read.
+    """
+    reader = Reader(database, dataset)
+    state = ready_state(reader)
+    for kind in kinds:
+        if state.finished_run(kind).revision != state.revision:
+            logger.warning(
+                "These results are out of date: the evidence has changed since. "
+                "Run `graphtrust %s` again.",
+                COMMANDS[kind],
+            )
+    try:
+        yield reader, state
+    except Exception:
+        _require_unchanged(reader, state, kinds)
+        raise
+    _require_unchanged(reader, state, kinds)
+
+
+def _require_unchanged(reader: Reader, before: State, kinds: Collection[Kind]) -> None:
+    now = state_of(reader)
+    if now.revision != before.revision or any(now.runs.get(k) != before.runs[k] for k in kinds):
+        raise StateError(f"Data set {before.name!r} changed while it was being read. Try again.")
+
+
+@contextmanager
+def writing(database: Database, dataset: str) -> Iterator[Writer]:
+    """Hold the data set's lock, waiting for it if need be. It ends with the connection."""
+    _ensure_schema(database)
+    notice = threading.Timer(
+        1.5, logger.warning, ["Waiting for another writer of %r to finish.", dataset]
+    )
+    with database.session(write=True) as session:
+        lock = session.begin_transaction(metadata={"graphtrust_lock": dataset}, timeout=0)
+        notice.start()
+        try:
+            run(lock, "catalog.lock", dataset=dataset)
+        except KeyboardInterrupt:
+            lock.cancel()  # A rollback would wait for the other writer too.
+            raise
+        finally:
+            notice.cancel()
+        writer = Writer(database, dataset, lock)
+        # In a cluster, this commit's bookmark lets our reads see the last writer's work.
+        writer.write("catalog.ping")
+        yield writer
+
+
+def require_free_name(reader: Reader) -> None:
+    """Refuse to make a data set that would take in someone else's nodes."""
+    if reader.read("catalog.name_is_taken")[0][0]:
+        raise StateError(
+            f"This database has nodes with dataset = {reader.dataset!r} that graphtrust did not "
+            "write. Choose another name."
+        )
+
+
+@contextmanager
+def loading(
+    writer: Writer, kinds: Collection[Kind], sources: Sequence[str], *, replace: bool
+) -> Iterator[None]:
+    """Mark the data set as half loaded, and the runs of these kinds as out of date.
+
+    An earlier load that died stays on record until its input is loaded again, or replaced.
+    """
+    state = state_if_any(writer)
+    others = [each for each in state.unfinished if each not in sources] if state else []
+    begin_change(writer, "loading", kinds, [*others, *sources])
+    yield
+    writer.write("catalog.end_change", unfinished=[] if replace else others)
+
+
+def begin_change(
+    writer: Writer, status: str, kinds: Collection[Kind], unfinished: list[str]
+) -> None:
+    writer.write(
+        "catalog.begin_change",
+        format_version=FORMAT_VERSION,
+        status=status,
+        kinds=list(kinds),
+        unfinished=unfinished,
+    )
+
+
+@contextmanager
+def recording(writer: Writer, record: Run) -> Iterator[None]:
+    """Replace the run of this kind, marked as half written until the block ends."""
+    writer.write("catalog.begin_run", kind=record.kind, properties=record.properties())
+    yield
+    writer.write("catalog.end_run", kind=record.kind)
+
+
+def _ensure_schema(database: Database) -> None:
+    schema = statements_in("schema.cypher")
+    online = {name for name, state in database.read("catalog.indexes") if state == "ONLINE"}
+    if not (missing := [name for name in schema if name not in online]):
+        return
+    with progress.step("Creating indexes"):
+        try:
+            database.transact(lambda tx: [tx.run(schema[name]).consume() for name in missing])
+        except DatabaseError:
+            # Another first writer may have beaten us to it.
+            if not database.read("catalog.indexes"):
+                raise
+        for name, _ in database.read("catalog.indexes"):
+            database.read("catalog.await_index", name=name)

@@ -1,0 +1,125 @@
+"""The one owner of the Neo4j driver: sessions, transactions, and errors in plain words."""
+
+import os
+import random
+import time
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import neo4j
+from neo4j import exceptions
+
+from graphtrust.credentials import Credentials
+from graphtrust.errors import DatabaseError
+from graphtrust.store.statements import statement
+
+Part = TypeVar("Part")
+Outcome = TypeVar("Outcome")
+Transaction = neo4j.Transaction
+
+_CONNECT_SECONDS = 5
+_DEADLOCK_RETRIES = 50
+_THREADS = min(4, max(2, os.cpu_count() or 1))
+
+
+class Database:
+    """A connection to one Neo4j database. Safe to share between threads."""
+
+    def __init__(self, credentials: Credentials) -> None:
+        self.credentials = credentials
+        with self._explained():
+            self._driver = neo4j.GraphDatabase.driver(
+                credentials.uri,
+                auth=(credentials.username, credentials.password),
+                connection_timeout=_CONNECT_SECONDS,
+                connection_acquisition_timeout=2 * _CONNECT_SECONDS,
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+            )
+
+    def close(self) -> None:
+        self._driver.close()
+
+    @contextmanager
+    def session(self, *, write: bool) -> Iterator[neo4j.Session]:
+        """Open a session that a cluster can route, and that sees all that we have written."""
+        with (
+            self._explained(),
+            self._driver.session(
+                database=self.credentials.database,
+                default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
+                bookmark_manager=self._driver.execute_query_bookmark_manager,
+                fetch_size=-1,
+            ) as session,
+        ):
+            yield session
+
+    def read(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
+        """Run the named statement as a read."""
+        with self.session(write=False) as session:
+            return list(session.run(statement(name), parameters))
+
+    def transact(self, work: Callable[[Transaction], Outcome]) -> Outcome:
+        """Do `work` in one write transaction.
+
+        Only a deadlock is tried again, since it is sure to have been rolled back. The driver's
+        own retries would carry on after a lost connection, when the data set's lock is lost too.
+        """
+        deadlocks = 0
+        with self.session(write=True) as session:
+            while True:
+                try:
+                    with session.begin_transaction() as transaction:
+                        return work(transaction)
+                except exceptions.TransientError as error:
+                    deadlocks += 1
+                    if "Deadlock" not in error.code or deadlocks > _DEADLOCK_RETRIES:
+                        raise
+                    time.sleep(random.uniform(0, 0.05 * deadlocks))
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        where = f"Neo4j at {self.credentials.uri}"
+        try:
+            yield
+        except exceptions.Neo4jError as error:
+            raise DatabaseError(f"{where} {_refusal(error)}") from error
+        except exceptions.ConfigurationError as error:
+            raise DatabaseError(f"Cannot use {where}: {error}") from error
+        except exceptions.DriverError as error:
+            raise DatabaseError(
+                f"{where} does not answer. Check that it runs and that the address is right, "
+                "then run the command again."
+            ) from error
+
+
+def _refusal(error: exceptions.Neo4jError) -> str:
+    if error.code.endswith(("Unauthorized", "AuthenticationRateLimit")):
+        return "refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD."
+    if "OutOfMemory" in error.code:
+        return (
+            "ran out of memory. Give it more heap (for the local server: `graphtrust db stop`, "
+            "then set GRAPHTRUST_HEAP=4g) and run the command again."
+        )
+    if error.code.startswith("Neo.DatabaseError"):
+        return (
+            f"failed: {error.message}\nA full disk is the usual cause. Free some space, restart "
+            "the server and run the command again."
+        )
+    return f"refused: {error.message}"
+
+
+def run(transaction: Transaction, name: str, /, **parameters: Any) -> list[neo4j.Record]:
+    """Run the named statement in an open transaction."""
+    return list(transaction.run(statement(name), parameters))
+
+
+def overlapped(function: Callable[[Part], Outcome], parts: Iterable[Part]) -> Iterator[Outcome]:
+    """Like `map`, on a few threads, so that the server works while Python packs the next part."""
+    pool = ThreadPoolExecutor(_THREADS)
+    try:
+        yield from pool.map(function, parts)
+    finally:
+        pool.shutdown(cancel_futures=True)

@@ -1,0 +1,75 @@
+"""The one load path: seek what is stored, take the difference, and write it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import polars as pl
+
+from graphtrust.evidence import Attribute, Batch, Skipped
+from graphtrust.store import catalog
+from graphtrust.store.claim_load import Reread, plan_claims
+from graphtrust.store.difference import Replacing, Tally
+from graphtrust.store.network_load import plan_links, plan_ratings
+from graphtrust.store.writer import Writer
+
+
+@dataclass(frozen=True)
+class LoadSummary:
+    """What became of every row of a load."""
+
+    tallies: Mapping[str, Tally]  # by "claims", "ratings" or "links"
+    answers: Mapping[str, int]  # how many "gold" and "known" answers were given
+    skipped: tuple[Skipped, ...]
+    attributes: tuple[Attribute, ...]
+    changed: bool
+
+    def __str__(self) -> str:
+        lines = [f"{kind}: {_told(tally)}" for kind, tally in self.tallies.items()]
+        lines += [f"{kind} answers: {count:,}" for kind, count in self.answers.items()]
+        lines += map(str, self.skipped)
+        if self.attributes:
+            lines.append("types: " + ", ".join(f"{a.name} is {a.type}" for a in self.attributes))
+        if not self.changed:
+            lines.append("Nothing changed.")
+        return "\n".join(lines)
+
+
+def _told(tally: Tally) -> str:
+    told = f"{tally.loaded:,} loaded, {tally.repeated:,} repeated, {tally.superseded:,} superseded"
+    if tally.replaced or tally.removed:
+        told += f"; of those stored, {tally.replaced:,} replaced and {tally.removed:,} removed"
+    return told
+
+
+def load(writer: Writer, batch: Batch, replacing: Replacing, reread: Reread) -> LoadSummary:
+    """Add a batch to a data set, which need not exist. The same load twice changes nothing."""
+    state = catalog.state_if_any(writer)
+    if state:
+        state.require("ready", "loading")
+    else:
+        catalog.require_free_name(writer)
+    answers = {"gold": batch.gold, "known": batch.known}
+    answered = {kind: rows for kind, rows in answers.items() if rows is not None}
+
+    plans = {}
+    if batch.claims is not None or answered:
+        plans["claims"] = plan_claims(writer, batch, replacing, reread)
+    if batch.ratings is not None:
+        plans["ratings"] = plan_ratings(writer, batch.ratings, replacing)
+    if batch.links is not None:
+        plans["links"] = plan_links(writer, batch.links, replacing)
+
+    changed = any(plan.changes_anything for plan in plans.values())
+    if changed or (state and state.unfinished):
+        kinds = [plan.outdates for plan in plans.values() if plan.outdates]
+        with catalog.loading(writer, kinds, batch.sources, replace=replacing == "all"):
+            for plan in plans.values():
+                plan.write()
+
+    return LoadSummary(
+        {kind: plan.tally for kind, plan in plans.items() if getattr(batch, kind) is not None},
+        {kind: rows.select(pl.count("value")).item() for kind, rows in answered.items()},
+        batch.skipped,
+        batch.attributes,
+        changed,
+    )
