@@ -1,0 +1,73 @@
+"""The named queries in cypher/queries.
+
+A file opens with comment lines: what it answers, `needs:` and the kinds of run that it reads,
+and `$name = default: meaning` for each parameter, the default in JSON and left out if required.
+"""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Any, Literal
+
+from graphtrust.errors import NotFoundError, UsageError
+
+_PARAMETER = re.compile(r"^// \$(\w+)(?: = (.+?))?: (.+)$", re.MULTILINE)
+_NEEDS = re.compile(r"^// needs: (facts|trust)$", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    name: str
+    answers: str
+    cypher: str
+    needs: list[Literal["facts", "trust"]]
+    parameters: Mapping[str, Any]  # each one's default, or None if it is required
+
+    def complete(self, given: Mapping[str, Any]) -> dict[str, Any]:
+        """Fill in defaults, and give each value its parameter's type. Required ones are names."""
+        for name in set(given).difference(self.parameters):
+            raise UsageError(f"{self.name} has no parameter {name!r}. It has {self.usage}.")
+        values = {}
+        for name, default in self.parameters.items():
+            value = given.get(name, default)
+            if value is None:
+                raise UsageError(f"{self.name} needs --param {name}=...")
+            try:
+                values[name] = str(value) if default is None else type(default)(value)
+            except ValueError:
+                raise UsageError(
+                    f"{name} takes a number such as {default}, not {value!r}."
+                ) from None
+        return values
+
+    @property
+    def usage(self) -> str:
+        return ", ".join(
+            name if default is None else f"{name}={default}"
+            for name, default in self.parameters.items()
+        )
+
+
+@cache
+def recipes() -> dict[str, Recipe]:
+    found = {}
+    for file in sorted((files("graphtrust.cypher") / "queries").iterdir(), key=lambda f: f.name):
+        name, text = file.name.removesuffix(".cypher"), file.read_text(encoding="utf-8")
+        parameters = {
+            key: json.loads(default or "null") for key, default, _ in _PARAMETER.findall(text)
+        }
+        answers = text.splitlines()[0].removeprefix("// ")
+        found[name] = Recipe(name, answers, text, _NEEDS.findall(text), parameters)
+    return found
+
+
+def recipe_named(query: str) -> Recipe | None:
+    """Return the recipe that `query` names, or None if it is Cypher, which is never one word."""
+    if not re.fullmatch(r"[\w-]+", query):
+        return None
+    if query not in recipes():
+        raise NotFoundError(f"There is no query {query!r}. `graphtrust query --list` names them.")
+    return recipes()[query]

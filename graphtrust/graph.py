@@ -1,0 +1,178 @@
+"""A connection to Neo4j, and the data sets in it."""
+
+import logging
+import re
+from collections.abc import Mapping
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, Unpack
+
+import polars as pl
+
+from graphtrust import cookbook, progress
+from graphtrust.credentials import Credentials
+from graphtrust.dataset import Dataset
+from graphtrust.errors import UsageError
+from graphtrust.server import backup
+from graphtrust.server.local import LocalServer
+from graphtrust.store import catalog, claims
+from graphtrust.store.database import Database
+from graphtrust.store.difference import Replacing
+from graphtrust.store.query import run_query
+from graphtrust.store.reader import Reader
+from graphtrust.verbs.arguments import ReadArguments, Types, types_by_attribute
+
+if TYPE_CHECKING:
+    from graphtrust.readers import Source
+
+logger = logging.getLogger(__name__)
+
+
+def connect(
+    uri: str | None = None,
+    *,
+    username: str | None = None,
+    password: str | None = None,
+    database: str | None = None,
+) -> "Graph":
+    """Connect to the server at `uri` or NEO4J_URI, or else to the local one, which starts itself.
+
+    >>> with graphtrust.connect() as graph:
+    ...     print(graph.datasets())
+    """
+    graph = Graph(Credentials.of_own_server(uri, username, password, database))
+    graph.ping()
+    return graph
+
+
+class Graph:
+    """The data sets in one Neo4j database. Close it, or use it in a `with` block."""
+
+    def __init__(self, own_server: Credentials | None) -> None:
+        self.own_server = own_server  # None for the local server
+
+    @cached_property
+    def _database(self) -> Database:
+        # Not before it is needed: a bad file is refused without waiting for a server.
+        return Database(self.own_server or LocalServer().start())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Close the connection. The local server runs on until `graphtrust db stop`."""
+        if database := vars(self).pop("_database", None):
+            database.close()
+
+    def ping(self) -> None:
+        """Raise DatabaseError unless the server answers and takes the login."""
+        self._database.read("catalog.ping")
+
+    def load(
+        self,
+        dataset: str,
+        *sources: "Source",
+        types: Types | None = None,
+        gold: "Source | None" = None,
+        replace: bool = False,
+        replace_providers: bool = False,
+        **reading: Unpack[ReadArguments],
+    ) -> Dataset:
+        """Add files, frames or a networkx graph to a data set, which need not exist.
+
+        `types` is a value type for all attributes, or one for each. `gold` is only for scoring.
+        `replace` also removes the claims, ratings or links that the input lacks, and
+        `replace_providers` does so for the providers that it names. Neither touches answers.
+
+        >>> prices = graph.load("prices", "offers.xlsx", known="corrections.csv")
+        >>> print(prices.loaded)
+        """
+        from graphtrust import readers
+        from graphtrust.store.load import load
+
+        if not (re.fullmatch(r"\S(.{0,98}\S)?", dataset) and dataset.isprintable()):
+            raise UsageError("A data set's name is 1 to 100 characters, with no space around them.")
+        if replace and replace_providers:
+            raise UsageError("Give --replace or --replace-providers, not both.")
+        if not sources and gold is None and reading.get("known") is None:
+            raise UsageError(f"Nothing to load into {dataset!r}. Give a file, --gold or --known.")
+        with progress.step("Reading"):
+            tables = readers.read(sources, gold=gold, **reading)
+        with catalog.writing(self._database, dataset) as writer:
+            settled = () if replace and tables.has_claims else claims.attributes(writer)
+            with progress.step("Checking values"):
+                batch = tables.typed(types_by_attribute(types), settled)
+            del tables
+            replacing: Replacing = "all" if replace else "providers" if replace_providers else None
+            return Dataset(self._database, dataset, load(writer, batch, replacing, readers.reread))
+
+    def dataset(self, name: str) -> Dataset:
+        """Return a data set that was loaded before.
+
+        >>> graph.dataset("books").facts()
+        """
+        catalog.state_of(Reader(self._database, name))
+        return Dataset(self._database, name)
+
+    def datasets(self) -> pl.DataFrame:
+        """Return each data set's status and size, and how its runs stand.
+
+        >>> graph.datasets()
+        """
+        return catalog.overview(self._database)
+
+    def query(
+        self, query: str, parameters: Mapping[str, Any] | None = None, *, write: bool = False
+    ) -> pl.DataFrame:
+        """Run Cypher, or a cookbook query by its name. It can write only if `write` is set.
+
+        >>> graph.query("MATCH (p:Provider {dataset: $name}) RETURN p.name", {"name": "books"})
+        >>> graph.query("most-disputed", {"dataset": "books"})
+        """
+        parameters = parameters or {}
+        if recipe := cookbook.recipe_named(query):
+            parameters = recipe.complete(parameters)
+            with catalog.reading(self._database, parameters["dataset"], *recipe.needs):
+                return run_query(self._database, recipe.cypher, parameters, write=False)
+        before = catalog.states(self._database)
+        rows = run_query(self._database, query, parameters, write=write)
+        for name, state in catalog.states(self._database).items():
+            if not write and (state != before.get(name) or not state.is_whole):
+                logger.warning("Data set %r is being written, or was left half written.", name)
+        return rows
+
+    def back_up(self, path: str | PathLike[str]) -> None:
+        """Write the local server's whole database to one file. The server pauses meanwhile.
+
+        >>> graph.back_up("graphtrust.dump")
+        """
+        backup.back_up(self._idle_local_server(), Path(path))
+        self.close()  # The server has restarted.
+
+    def restore(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
+        """Put a backup in place of the local database, which must be empty unless `overwrite`.
+
+        >>> graph.restore("graphtrust.dump")
+        """
+        server = self._idle_local_server()
+        if not overwrite and not catalog.is_empty(self._database):
+            raise UsageError(
+                "The local database holds data that a restore would erase. "
+                "Add --overwrite if you mean that, or restore into another GRAPHTRUST_HOME."
+            )
+        backup.restore(server, Path(path))
+        self.close()  # The server has restarted.
+
+    def _idle_local_server(self) -> LocalServer:
+        if self.own_server:
+            raise UsageError(
+                "Backups are of the local server, and NEO4J_URI names another. "
+                "Unset it, or use that server's own neo4j-admin."
+            )
+        if busy := catalog.being_written(self._database):
+            raise UsageError(f"Data set {busy[0]!r} is being written. Try again when that is done.")
+        return LocalServer()
