@@ -229,6 +229,16 @@ class Dataset:
             raise UsageError(f"There is no table {table!r}. Use {', '.join(export.TABLES)}.")
         return write(getattr(self, table)())
 
+    def report(self, to: str | PathLike[str]) -> None:
+        """Write the findings to one HTML file that works offline.
+
+        >>> books.report("report.html")
+        """
+        from graphtrust.verbs.report import write_report
+
+        with self._reading(*self._kinds_run()) as (reader, state):
+            write_report(reader, state, Path(to))
+
     def drop(self) -> None:
         """Remove the data set, with its gold, known answers and results.
 

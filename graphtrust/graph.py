@@ -25,6 +25,7 @@ from graphtrust.verbs.arguments import ReadArguments, Types, types_by_attribute
 
 if TYPE_CHECKING:
     from graphtrust.readers import Source
+    from graphtrust.verbs.browse import View
 
 logger = logging.getLogger(__name__)
 
@@ -144,6 +145,24 @@ class Graph:
             if not write and (state != before.get(name) or not state.is_whole):
                 logger.warning("Data set %r is being written, or was left half written.", name)
         return rows
+
+    def browse(
+        self,
+        dataset: str,
+        *,
+        object: str | None = None,
+        provider: str | None = None,
+        user: str | None = None,
+    ) -> "View":
+        """Return a telling query for Neo4j Browser and, on the local server, its address.
+
+        >>> graph.browse("books", provider="A1Books").url
+        """
+        from graphtrust.verbs.browse import view
+
+        ports = None if self.own_server else LocalServer().ports()
+        with catalog.reading(self._database, dataset) as (reader, state):
+            return view(reader, state, ports, object=object, provider=provider, user=user)
 
     def back_up(self, path: str | PathLike[str]) -> None:
         """Write the local server's whole database to one file. The server pauses meanwhile.

@@ -222,7 +222,7 @@ def explain(
         explanation = data.explain_fact(name, attribute)
     parts = explanation.parts
     show(parts.filter(parts["part"] != 0) if output is Format.table else parts, output, limit)
-    scores = parts.group_by("value", maintain_order=True).sum().head(3).select("value", "part")
+    scores = parts.select("value", "part").group_by("value", maintain_order=True).sum().head(3)
     say("Scores: " + "; ".join(f"{value} {score:.3f}" for value, score in scores.rows()))
     if explanation.known:
         say("The answer is known, so it holds whatever the scores.")

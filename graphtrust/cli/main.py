@@ -23,7 +23,7 @@ app = group(
 app.add_typer(facts.app, name="facts")
 app.add_typer(trust.app, name="trust")
 app.add_typer(db.app, name="db")
-for command in (demo.demo, data.load, query.query, share.export, data.datasets, data.drop):
+for command in (demo.demo, data.load, query.query, *share.COMMANDS, data.datasets, data.drop):
     app.command()(command)
 
 

@@ -57,11 +57,11 @@ class _Column:
     is_text: bool
 
     def __post_init__(self) -> None:
-        self.words = self.name.split("_") if len(self.name) > 8 else [self.name]
-        self.width = max(map(cell_len, [*self.words, *self.cells]))
+        self.words = [self.name]
+        self.width = max(map(cell_len, [self.name, *self.cells]))
 
     def abbreviate(self) -> None:
-        self.words = [_SHORT_WORDS.get(word, word) for word in self.words]
+        self.words = [_SHORT_WORDS.get(word, word) for word in self.name.split("_")]
         self.width = max(map(cell_len, [*self.words, *self.cells]))
 
     @property

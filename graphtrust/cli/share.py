@@ -29,3 +29,6 @@ def export(
         data.export(to, table)
     say(f"Wrote {to}.")
     suggest("report", dataset, "--to", "report.html")
+
+
+COMMANDS = (export,)

@@ -11,7 +11,7 @@ from filelock import FileLock
 from graphtrust import progress
 from graphtrust.credentials import Credentials
 from graphtrust.errors import DatabaseError
-from graphtrust.server.home import Home, cause_in, default_root
+from graphtrust.server.home import Home, Ports, cause_in, default_root
 from graphtrust.server.install import NEO4J, Release
 
 # Recovery after a crash, or the last checkpoint after a large load, can take minutes.
@@ -61,6 +61,11 @@ class LocalServer:
             return Credentials(
                 f"bolt://127.0.0.1:{self.home.ports.bolt}", "neo4j", self.home.password, "neo4j"
             )
+
+    def ports(self) -> Ports:
+        """Start the server unless it runs already, and return its ports."""
+        self.start()
+        return self.home.ports
 
     def stop(self) -> bool:
         """Stop the server cleanly, and return whether it was running."""
