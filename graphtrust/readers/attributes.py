@@ -1,17 +1,20 @@
 """Settling each attribute's name and type."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import polars as pl
 
 from graphtrust.errors import InputError, UsageError
 from graphtrust.evidence import DEFAULT_ATTRIBUTE, Attribute
+from graphtrust.readers import vocabulary
 from graphtrust.readers.inference import PLACEHOLDER, infer_types
 from graphtrust.readers.rows import Rows
 from graphtrust.readers.table import listed, quoted
 from graphtrust.values import value_type
+from graphtrust.values.base import TEXT
 
+ATTRIBUTE = pl.col("attribute")
 STAMP = "time"  # in `--type time=date:dmy`, the column that says when a row was stated
 
 
@@ -26,14 +29,16 @@ class Stated:
     def parse(cls, given: str) -> "Stated":
         name, _, style = given.strip().lower().partition(":")
         kind = value_type(name)
-        if style and style not in kind.styles:
-            choices = ", ".join([name, *(f"{name}:{each}" for each in kind.styles)])
+        if style and style not in (*kind.styles, *kind.variants):
+            choices = ", ".join(
+                [name, *(f"{name}:{each}" for each in (*kind.styles, *kind.variants))]
+            )
             raise UsageError(f"There is no type {given!r}. Give one of: {choices}.")
         return cls(name, style)
 
 
 def loose(name: str) -> str:
-    """Return what two spellings of an attribute share: "Price" in one file is "price" in another."""
+    """Return what spellings of one attribute share, such as "Price" and "price"."""
     return " ".join(name.casefold().split())
 
 
@@ -60,9 +65,9 @@ def name_attributes(parts: Sequence[Rows], settled: Sequence[Attribute]) -> list
                     f"{part.source} has no attribute column, and there are several attributes: "
                     f"{listed(held)}. Add a column that says which one each answer is for."
                 )
-            if part.is_wide and len(held) == 1 == len(
-                names
-            ):  # its header is just a word for "value"
+            # Under "item, actual", the second header is just a word for "value".
+            is_word = only == DEFAULT_ATTRIBUTE or not any(map(vocabulary.meaning, chosen))
+            if part.is_wide and len(held) == 1 == len(names) and is_word:
                 chosen = dict.fromkeys(chosen, only)
         column = part.frame["attribute"]
         if any(old != new for old, new in chosen.items()):
@@ -104,28 +109,36 @@ def settle_attributes(
                 f"The attribute {quoted(name)} was loaded as {attribute.type}, not "
                 f"{stated[name].type}. To change that, load all of its claims again with --replace."
             )
-    is_claim = pl.col("provider").is_not_null()
-    claimed = rows.filter(is_claim)["attribute"].unique()
     # Numbers that have had no unit so far may still learn theirs.
     closed = [name for name, each in attributes.items() if each.type != "number" or each.learnt]
-    rows = rows.filter(
-        pl.col("text").is_not_null(),
-        ~pl.col("attribute").is_in(closed),
-        is_claim | ~pl.col("attribute").is_in(claimed.implode()),
-    )
+    rows = rows.filter(TEXT.is_not_null(), ~ATTRIBUTE.is_in(closed))
+    is_claim = pl.col("provider").is_not_null()
+    claimed = rows.filter(is_claim)["attribute"].unique()
+    has_say = is_claim | ~ATTRIBUTE.is_in(claimed.implode())
     attributes = {name: Attribute(name, each.type) for name, each in stated.items()} | attributes
-    unknown = rows.filter(~pl.col("attribute").is_in(list(attributes)))
+    unknown = rows.filter(has_say, ~ATTRIBUTE.is_in(list(attributes)))
     if len(unknown):
         attributes |= {each.name: each for each in infer_types(unknown)}
-    learners = [
-        name for name, each in attributes.items() if each.type in ("number", "time", "names")
-    ]
-    texts = rows.filter(pl.col("attribute").is_in(learners)).select("attribute", "text")
-    telling = ~pl.col("text").str.contains(rf"^[-0-9.]+$|{PLACEHOLDER}")
-    for (name,), own in (
-        texts.filter(telling).unique().partition_by("attribute", as_dict=True).items()
-    ):
-        attribute = attributes[str(name)]
-        learnt = value_type(attribute.type).learn(own["text"], attribute.name)
-        attributes[attribute.name] = replace(attribute, learnt=learnt)
+    attributes |= _taught(attributes, rows.filter(has_say), stated)
+    # The unit of answers to bare numbers changes no claim, and lets "$5" meet "5".
+    bare = {
+        name: each for name, each in attributes.items() if each.type == "number" and not each.learnt
+    }
+    attributes |= _taught(bare, rows.filter(~has_say), stated)
     return {name: attributes.get(name, Attribute(name)) for name in names}
+
+
+def _taught(
+    attributes: Mapping[str, Attribute], rows: pl.DataFrame, stated: Mapping[str, Stated]
+) -> dict[str, Attribute]:
+    """Return the attributes whose parsers have something to learn from `rows`."""
+    learners = [name for name, each in attributes.items() if each.type not in ("text", "date")]
+    telling = rows.select("attribute", "text").filter(ATTRIBUTE.is_in(learners))
+    telling = telling.filter(~TEXT.str.contains(rf"^[-0-9.]+$|{PLACEHOLDER}")).unique()
+    taught = {}
+    for own in telling.partition_by("attribute"):
+        name = own["attribute"][0]
+        kind = value_type(attributes[name].type)
+        overruled = kind.variants.get(stated[name].style, {}) if name in stated else {}
+        taught[name] = Attribute(name, kind.name, {**kind.learn(own["text"], name), **overruled})
+    return taught

@@ -1,7 +1,6 @@
 """Reading the values of claims and answers as their attributes' types."""
 
 import json
-import shlex
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
@@ -9,15 +8,15 @@ import polars as pl
 
 from graphtrust.errors import InputError
 from graphtrust.evidence import Attribute, Skipped
-from graphtrust.readers.attributes import Stated
+from graphtrust.readers.attributes import ATTRIBUTE, Stated
 from graphtrust.readers.inference import PLACEHOLDER
 from graphtrust.readers.rows import Rows, skipped
 from graphtrust.readers.styles import settle_styles
-from graphtrust.readers.table import quoted
+from graphtrust.readers.table import option, quoted
 from graphtrust.values import ValueType, value_type
 from graphtrust.values.base import TEXT, Learnt, by_distinct
 
-ATTRIBUTE, VALUE = pl.col("attribute"), pl.col("value")
+VALUE = pl.col("value")
 
 
 def with_values(
@@ -27,7 +26,13 @@ def with_values(
     stated: Mapping[str, Stated],
 ) -> pl.DataFrame:
     """Add each text's canonical `value`, which is null where the text is not of its type."""
-    styles = {name: each.style for name, each in stated.items() if each.style}
+    # Where days are dropped, their order does not matter.
+    styles = {name: "dmy" for name, each in attributes.items() if each.learnt.get("dated") is False}
+    styles |= {
+        name: each.style
+        for name, each in stated.items()
+        if each.style in value_type(each.type).styles
+    }
     values = rows["text"].clear(len(rows)).alias("value")
     indexed = rows.with_row_index("row")
     for type_name in sorted({attribute.type for attribute in attributes.values()}):
@@ -91,7 +96,7 @@ def without_misfits(
         raise InputError(
             f"{parts[row['part']].source}, line {row['line']}: {quoted(row['text'])} is not "
             f"{value_type(attributes[name].type).noun}, nor are most values of {quoted(name)}. "
-            f"Give --type {shlex.quote(name + '=text')}, or leave such rows out with --missing TEXT."
+            f"Give {option('type', name + '=text')}, or leave such rows out with --missing TEXT."
         )
     prevails = odd.filter(is_claim & (odd | ~misfit)).mean().over("object", "attribute") >= 0.5
     kept = odd & (~is_claim | (~is_stated & prevails))

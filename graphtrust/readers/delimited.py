@@ -38,6 +38,8 @@ def text_lines(source: str, data: bytes, part: Part) -> pl.Series:
         raise InputError(
             f"{source}, line {row + 1}: longer than the limit of {limits.LINE_BYTES:,} bytes."
         )
+    if lines[0].startswith("```"):  # pasted with its code fence
+        lines = lines.set(lines.str.starts_with("```"), "")
     return lines.set(lines.str.starts_with(part.comment), "") if part.comment else lines
 
 
@@ -61,16 +63,15 @@ def matched(source: str, lines: pl.Series, pattern: str) -> Table:
 
 def separated(source: str, lines: pl.Series, part: Part) -> Table:
     """Return a column for each field, with the lines that a title or a header takes."""
-    separator = part.separator or _separator(lines)
-    if len(separator.encode()) != 1 or separator in '"\r\n':
-        raise InputError(f"The format's separator must be one ASCII character, not {separator!r}.")
-    has_quotes = part.quoted and lines.str.contains('"', literal=True).any()
+    separator = _separator(lines, part.separator)
+    has_quotes = lines.str.contains('"', literal=True).any()
     mark = rf"\x{ord(separator):02x}"
     cell = rf'(?:"(?:[^"]|"")*"|[^"{mark}]*)'
-    if has_quotes and not lines.str.contains(rf"^{cell}(?:{mark}{cell})*$").all():
+    well_quoted = has_quotes and lines.str.contains(rf"^{cell}(?:{mark}{cell})*$").all()
+    if has_quotes and not well_quoted and part.quoted:
         table = _loosely_quoted(source, lines, separator)
     else:
-        bare = lines.str.replace_all(r'"[^"]*"', "") if has_quotes else lines
+        bare = lines.str.replace_all(r'"[^"]*"', "") if well_quoted else lines
         width = bare.str.count_matches(separator, literal=True).sort()[-1] + 1
         limits.check_shape(source, len(lines), width)
         unread = {at for at, name in enumerate(part.header) if not name}
@@ -78,7 +79,7 @@ def separated(source: str, lines: pl.Series, part: Part) -> Table:
             lines.str.join("\n").cast(pl.Binary).item() + b"\n",
             has_header=False,
             separator=separator,
-            quote_char='"' if has_quotes else None,
+            quote_char='"' if well_quoted else None,
             schema={str(at): pl.String for at in range(width)},
             missing_columns="insert",
         ).drop(str(at) for at in unread if at < width)
@@ -86,10 +87,14 @@ def separated(source: str, lines: pl.Series, part: Part) -> Table:
     return replace(table, separator=separator)
 
 
-def _separator(lines: pl.Series) -> str:
+def _separator(lines: pl.Series, usual: str) -> str:
+    """Return the `usual` separator, unless the file has been saved again without it."""
     from clevercsv import Detector
 
     sample = "\n".join(lines.head(SAMPLE_LINES).str.head(SAMPLE_CHARACTERS))[:SAMPLE_CHARACTERS]
+    if usual and usual in sample:
+        return usual
+    sample = sample.replace("\0", "")
     dialect = Detector().detect(sample, delimiters=SEPARATORS) if sample.strip() else None
     return str(dialect.delimiter) if dialect and dialect.delimiter else ","
 

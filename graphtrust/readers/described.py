@@ -10,11 +10,11 @@ import polars as pl
 from graphtrust.errors import InputError, UsageError
 from graphtrust.readers.formats import Format, Part
 from graphtrust.readers.header import with_found_header, with_given_header
-from graphtrust.readers.layouts import NEEDED, Layout, find_answer_layout, find_layout
-from graphtrust.readers.roles import assign, check_roles, require
+from graphtrust.readers.layout import NEEDED, Layout
+from graphtrust.readers.roles import HEADERS, assign, check_roles, named, require
 from graphtrust.readers.rows import Rows
 from graphtrust.readers.sources import Source, path_of
-from graphtrust.readers.table import Table
+from graphtrust.readers.table import Table, listed, quoted
 
 
 def parts_of(source: Source, described: Format) -> Iterator[tuple[Source, str, Part]]:
@@ -45,43 +45,33 @@ def lay_out(
 ) -> tuple[Table, Layout]:
     """Return the table under its header, and the layout that the part describes."""
     check_roles(part.columns)
-    columns = {**part.columns, **columns}
+    columns = {
+        **part.columns,
+        **{role: each for role, each in columns.items() if role in HEADERS[kind]},
+    }
     if part.header and not table.headed:
         table = with_given_header(table, part.header)
     table = with_found_header(table, [*columns.values(), *part.attributes])
     if table.cells.is_empty():
         return table, Layout(kind, {})
+    template = re.split(r"\{([^{}]*)\}", part.attribute)  # text, header, text, ...
+    chosen = [each for each in columns.values() if each and not named(table.headers, each)]
+    for header in [*chosen, *sorted({*part.attributes, *template[1::2]} - {*table.headers})]:
+        raise InputError(
+            f"{table.source} has no column {quoted(header)}; its columns are "
+            f"{listed(table.headers)}. Is it in this --format?"
+        )
     if part.attribute:
-        table = replace(
-            table, cells=table.cells.with_columns(attribute=_filled_in(table, part.attribute))
-        )
-    for header in set(part.attributes).difference(table.headers):
-        raise InputError(f"{table.source} has no column {header!r}, which the format names.")
-    if part.attributes or kind == "ratings":
-        others = [header for header in table.headers if header not in part.attributes]
-        roles = assign(others, kind, columns | ({"value": ""} if part.attributes else {}))
-        needed = {"claims": ["provider", "object"], "answers": ["object"]}.get(kind)
-        require(
-            table,
-            roles,
-            needed or ["rater", "rating", "item" if "item" in roles else "contributor"],
-        )
-        return table, Layout(kind, roles, part.attributes)
-    if kind == "answers":
-        return table, find_answer_layout(table, columns)
-    return table, find_layout(
-        table, kind if kind in NEEDED else "claims", {"attribute": "attribute", **columns}
+        pieces = (pl.lit(table.cells[each] if at % 2 else each) for at, each in enumerate(template))
+        table = replace(table, cells=table.cells.with_columns(attribute=pl.concat_str(pieces)))
+    others = [header for header in table.headers if header not in part.attributes]
+    roles = assign(others, kind, columns | ({"value": ""} if part.attributes else {}))
+    # Another file may say who made a rated item.
+    supplied = ["value"] * bool(part.attributes) + ["contributor"] * (
+        kind == "ratings" and "item" in roles
     )
-
-
-def _filled_in(table: Table, template: str) -> pl.Expr:
-    """Return a text such as "Population{year}" with each row's cells put in."""
-    pieces = re.split(r"\{([^{}]*)\}", template)
-    for header in set(pieces[1::2]).difference(table.headers):
-        raise InputError(f"{table.source} has no column {header!r}, which the format names.")
-    return pl.concat_str(
-        pl.lit(table.cells[piece] if at % 2 else piece) for at, piece in enumerate(pieces)
-    )
+    require(table, roles, [role for role in NEEDED[kind] if role not in supplied])
+    return table, Layout(kind, roles, part.attributes)
 
 
 def drop_ignored(rows: Rows, described: Format) -> None:
@@ -94,4 +84,4 @@ def drop_ignored(rows: Rows, described: Format) -> None:
         rows.frame = rows.frame.with_columns(bare=bare)
     except pl.exceptions.PolarsError:
         raise InputError("A pattern under the format's [ignore] is not valid.") from None
-    rows.skip(pl.col("bare") == "", "value marked as missing")
+    rows.skip(pl.col("bare") == "", "no value in the text")

@@ -1,5 +1,6 @@
 """Input formats: the layouts of users' own tables, and descriptions in TOML. Light to import."""
 
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
@@ -80,7 +81,8 @@ def find_format(given: str | PathLike[str] | None) -> tuple[str | None, Format]:
         file = Path(name)
     else:
         raise UsageError(
-            f"There is no format {name!r}. Give a .toml file or one of: {', '.join(format_names())}."
+            f"There is no format {name!r}. "
+            f"Give a .toml file or one of: {', '.join(format_names())}."
         )
     try:
         described = _record(Format, tomllib.loads(file.read_text("utf-8-sig")), name)
@@ -90,6 +92,11 @@ def find_format(given: str | PathLike[str] | None) -> tuple[str | None, Format]:
         raise InputError(f"{name} is not valid TOML: {error}.") from None
     for cleaner in set(described.clean.values()).difference(CLEANERS):
         raise InputError(f"{name}: there is no cleaner {cleaner!r}, only {', '.join(CLEANERS)}.")
+    for part in (*described.parts.values(), described.gold):
+        if part and not re.fullmatch(r"[\t -!#-~]?", part.separator):
+            raise InputError(
+                f"{name}: {part.separator!r} cannot be a separator. Give one character."
+            )
     return None, described
 
 

@@ -126,10 +126,11 @@ def _as_text(source: str, column: pl.Series) -> pl.Series:
 
 
 def _short_moments(texts: pl.Series) -> pl.Series:
-    """Drop the midnight that pads a date, and the day that pads a spreadsheet's time of day."""
-    return texts.str.replace(r"^1899-12-3[01] (\d\d:)", "${1}").str.replace(
-        r"^(\d{4}-\d\d-\d\d) 00:00:00$", "${1}"
-    )
+    """Drop the day that pads a spreadsheet's time of day, and the midnight that pads dates."""
+    texts = texts.str.replace(r"^1899-12-3[01] (\d\d:)", "${1}")
+    moments = texts.filter(texts.str.contains(r"^\d{4}-\d\d-\d\d \d\d:"))
+    only_days = moments.str.ends_with(" 00:00:00").all()
+    return texts.str.replace(r"^(\d{4}-\d\d-\d\d) 00:00:00$", "${1}") if only_days else texts
 
 
 def _mixed(name: str, cells: Iterable[object]) -> pl.Series:

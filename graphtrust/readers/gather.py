@@ -10,9 +10,11 @@ from graphtrust.readers import network
 from graphtrust.readers.described import drop_ignored, lay_out, parts_of
 from graphtrust.readers.formats import Format, Part
 from graphtrust.readers.header import with_found_header
-from graphtrust.readers.layouts import Layout, find_answer_layout, find_layout
+from graphtrust.readers.layout import Layout
+from graphtrust.readers.recognise import find_answer_layout, find_layout
 from graphtrust.readers.roles import assign, named, plain, role_words
 from graphtrust.readers.rows import Rows, extract, skipped
+from graphtrust.readers.sheets import are_one_form
 from graphtrust.readers.sources import Source, file_bytes, files_in, open_tables, path_of, tables_in
 from graphtrust.readers.table import Table, listed, quoted
 
@@ -46,19 +48,21 @@ class Gatherer:
         return [rows for rows in found if rows.kind != "items"]
 
     def answers(self, source: Source) -> list[Rows]:
-        """Return gold or known answers: under plain headers if they have them, else as described."""
-        part = self.described.gold
-        if part is None or path_of(source) is None:
+        """Return gold or known answers: by their headers if those are plain, else as described."""
+        part, path = self.described.gold, path_of(source)
+        if part is None or path is None:
             tables = self._tables(open_tables(source, Part()))
         else:
-            name = str(source)
-            data = file_bytes(source, name)
+            name, data = file_bytes(path)
             tables = self._plain_answers(name, data)
             if not tables:
                 laid_out = [
                     lay_out(each, "answers", part, {}) for each in tables_in(name, data, part)
                 ]
                 return [self._rows(*each) for each in laid_out]
+        for table in tables:
+            if not table.headers:
+                self._refuse_empty(table, "answers")
         return [self._rows(table, find_answer_layout(table, self.columns)) for table in tables]
 
     def check_columns(self) -> None:
@@ -108,6 +112,11 @@ class Gatherer:
             except InputError:
                 self.check_columns()  # a mistyped header is the likelier cause
                 raise
+            is_guessed_sheet = layout.spread_role == "provider" and self.layout is None
+            if is_guessed_sheet and any(
+                are_one_form(table, other, layout.roles["object"]) for other in tables
+            ):
+                layout = find_layout(table, "feed", self.columns)
             owner = layout.fixed.get("provider")
             if owner and owners.setdefault(owner, table.source) != table.source:
                 raise InputError(

@@ -12,13 +12,16 @@ from graphtrust.values.number import written_units
 
 # What stands in a column of numbers, dates or names for "no value". In text, these are values.
 PLACEHOLDER = (
-    r"(?i)^(?:[-–—?.*]+|n/?a|n\.a\.?|nan|nat|null|none|nil|[-+]?inf(?:inity)?|unknown|missing|tb[acd]"
-    r"|not (?:available|applicable|known)|#[a-z/0]+[!?]?)$"
+    r"(?i)^(?:[-–—?.*]+|n/?a|n\.a\.?|nan|nat|null|none|nil|[-+]?inf(?:inity)?|unknown|missing"
+    r"|tb[acd]|not (?:available|applicable|known)|#[a-z/0]+[!?]?)$"
 )
 MOST = 2 / 3
 TEXTS_EXAMINED = 2_000  # for each attribute
 
-_DATE_SHAPE = r"\d{4}[-/.年] ?\d\d?[-/.月] ?\d|\d\d?[-/]\d\d?[-/]\d\d|\d\d?\. ?\d\d?\. ?\d{4}|\d\d\.\d\d\.\d\d"
+_DATE_SHAPE = (
+    r"\d{4}[-/.年] ?\d\d?[-/.月] ?\d|\d\d?[-/]\d\d?[-/]\d\d"
+    r"|\d\d?\. ?\d\d?\. ?\d{4}|\d\d\.\d\d\.\d\d"  # but not a version, such as 1.2.10
+)
 _WHOLE = r"^-?[0-9]+(?:\.0)?$"
 
 
@@ -42,6 +45,7 @@ def infer_types(rows: pl.DataFrame) -> list[Attribute]:
         "of_day": ~clock.str.ends_with("T00:00"),
         "whole": whole.is_not_null(),
         "code": TEXT.str.contains(r"^(?:0[0-9][0-9 ]*|\+[0-9 ]{8,}|[0-9]{13,})$"),
+        "serial": whole.is_between(10_000, 69_999).fill_null(False),  # a spreadsheet's dates
         "round": TEXT.str.ends_with("00"),
         "wordy": TEXT.str.contains(r"^\D*\p{L}[ ,.]+\p{L}\D*$"),
     }
@@ -73,6 +77,8 @@ def _decide(profile: dict[str, Any], rows: pl.DataFrame) -> Attribute:
     if profile["time"] >= MOST and profile["of_day"] > 1 - MOST:
         return Attribute(name, "time")
     if profile["date"] >= MOST and meaning != "code":
+        return Attribute(name, "date")
+    if meaning == "date" and profile["serial"] + profile["date"] >= MOST:
         return Attribute(name, "date")
     if meaning == "people" and profile["wordy"] >= MOST:
         return Attribute(name, "names")

@@ -6,7 +6,7 @@ FILE_BYTES = 2_000_000_000  # after decompression
 LINE_BYTES = 10_000_000
 COLUMNS = 20_000
 CELLS = 500_000_000
-NAME_BYTES = 2_000  # three names together must fit in a Neo4j index key of about 8 kB
+NAME_BYTES = 4_000  # with the data set's name, it must fit in a Neo4j index key of about 8 kB
 
 
 def check_bytes(source: str, size: int) -> None:

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from graphtrust.readers.inference import PLACEHOLDER
 from graphtrust.readers.rows import Rows
 from graphtrust.values import value_type
-from graphtrust.values.base import amend
+from graphtrust.values.base import amend, by_distinct
 
 _SIGNS = dict.fromkeys(["+", "trust", "trusts", "positive", "true", "yes"], "1")
 _SIGNS |= dict.fromkeys(["-", "−", "distrust", "distrusts", "negative", "false", "no"], "-1")
@@ -18,12 +19,13 @@ def read_numbers(rows: Rows) -> None:
     number = value_type("number")
 
     def written(texts: pl.Series) -> pl.Series:
-        if role == "sign":
-            texts = texts.str.to_lowercase().replace(_SIGNS)
         comma = rows.separator == ";" or "comma" in number.styles_shown(texts)
         places = number.positions(number.parse(texts, {}, "comma" if comma else "point"))
         return pl.Series(places, dtype=pl.Float64).fill_nan(None)
 
+    if role == "sign":
+        rows.frame = rows.frame.with_columns(by_distinct(rows.frame[role], _as_signs).alias(role))
+    rows.skip(pl.col(role).str.contains(PLACEHOLDER), f"no {role}")
     texts = rows.frame[role]
     numbers = amend(texts.cast(pl.Float64, strict=False), texts, written)
     rows.refuse(
@@ -34,6 +36,10 @@ def read_numbers(rows: Rows) -> None:
     rows.frame = rows.frame.with_columns(numbers.alias(role))
     if role == "sign":
         rows.skip(pl.col("sign") == 0, "a sign of zero, which is neither trust nor distrust")
+
+
+def _as_signs(texts: pl.Series) -> pl.Series:
+    return texts.str.to_lowercase().replace_strict(_SIGNS, default=texts)
 
 
 def add_contributors(ratings: Rows, items: Sequence[Rows]) -> None:

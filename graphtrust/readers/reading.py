@@ -19,7 +19,6 @@ from graphtrust.evidence.batch import (
 from graphtrust.readers.attributes import (
     STAMP,
     Stated,
-    loose,
     name_attributes,
     settle_attributes,
     stated_types,
@@ -28,7 +27,7 @@ from graphtrust.readers.claims import with_values, without_misfits
 from graphtrust.readers.formats import Format, Part, find_format
 from graphtrust.readers.gather import Gatherer
 from graphtrust.readers.header import with_found_header
-from graphtrust.readers.layouts import find_layout
+from graphtrust.readers.recognise import find_layout
 from graphtrust.readers.roles import check_roles
 from graphtrust.readers.rows import Rows, extract, skipped
 from graphtrust.readers.sources import Source, open_tables
@@ -63,8 +62,8 @@ class Reading:
         everything = [*self.evidence, *self.gold, *self.known]
         left_out = [*self.skipped, *(each for rows in everything for each in rows.skipped)]
         parts = [rows for rows in everything if rows.kind in ("claims", "answers")]
-        given = {key and loose(key): text for key, text in {**self.format_types, **types}.items()}
-        order = Stated.parse(given.get(STAMP) or given.get(None) or "date").style
+        given = types.get(STAMP) or types.get(None) or self.format_types.get(STAMP)
+        order = Stated.parse(given or "date").style
 
         rows = self._stacked(parts, settled, order)
         stated = stated_types(rows["attribute"].unique().sort().to_list(), types, self.format_types)
@@ -113,8 +112,9 @@ class Reading:
                 zip(parts, name_attributes(parts, settled), strict=True)
             )
         ]
-        shape = {**CLAIM_ROWS, "written": pl.String, "line": pl.UInt32, "part": pl.UInt32}
-        return pl.concat([pl.DataFrame(schema=shape).drop("value"), *frames], how="diagonal")
+        shape = pl.Schema({"written": pl.String(), "line": pl.UInt32(), "part": pl.UInt32()})
+        empty = CLAIM_ROWS.to_frame().drop("value").hstack(shape.to_frame())
+        return pl.concat([empty, *frames], how="diagonal")
 
     def _network(self, kind: str, schema: pl.Schema, order: str) -> pl.DataFrame | None:
         frames = [
@@ -146,9 +146,13 @@ def read(
     check_roles(columns)
     gatherer = Gatherer(*find_format(format), columns, missing)
     evidence = gatherer.evidence(sources)
-    answers = [[] if source is None else gatherer.answers(source) for source in (gold, known)]
+    gold_rows, known_rows = (
+        [] if each is None else gatherer.answers(each) for each in (gold, known)
+    )
     gatherer.check_columns()
-    return Reading(evidence, *answers, gatherer.described.types, gatherer.skipped, gatherer.notes)
+    return Reading(
+        evidence, gold_rows, known_rows, gatherer.described.types, gatherer.skipped, gatherer.notes
+    )
 
 
 def read_pairs(source: Source) -> pl.DataFrame:
@@ -161,7 +165,7 @@ def read_pairs(source: Source) -> pl.DataFrame:
 
 
 def reread(values: pl.Series, attribute: Attribute) -> pl.Series:
-    """Return stored answers in the canonical form of a new type, or as they are if they have none."""
+    """Return stored answers in a new type's canonical form, or unchanged if they have none."""
     parsed = value_type(attribute.type).parse(values, attribute.learnt)
     return parsed.fill_null(values).alias(values.name)
 

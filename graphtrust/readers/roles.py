@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
 from graphtrust.errors import InputError, UsageError
-from graphtrust.readers.table import Table, listed, quoted
+from graphtrust.readers.table import Table, listed
 
 # The best header comes first. Each may also end in "id" or "name".
 _TIME = "time timestamp datetime updated updatedat lastupdated modified createdat created asof"
@@ -144,7 +144,3 @@ def require(table: Table, roles: Roles, needed: Iterable[str], also: str = "") -
             f"{table.source} has no {' or '.join(absent)} column; its columns are "
             f"{listed(table.headers)}. Say which with {options}{also}."
         )
-
-
-def describe(roles: Roles) -> str:
-    return ", ".join(f"{role} {' + '.join(map(quoted, found))}" for role, found in roles.items())

@@ -1,5 +1,7 @@
 """A table's cells as rows with a column per role, and the account of those left out."""
 
+import math
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
@@ -9,8 +11,9 @@ from graphtrust.errors import InputError
 from graphtrust.evidence import Skipped
 from graphtrust.readers import limits
 from graphtrust.readers.formats import Format
-from graphtrust.readers.layouts import NEEDED, Layout
+from graphtrust.readers.layout import NEEDED, Layout
 from graphtrust.readers.table import Table, quoted
+from graphtrust.values import value_type
 from graphtrust.values.base import by_distinct, one_by_one
 
 KEY_JOINER = " | "
@@ -30,7 +33,7 @@ _OPTIONAL = ("group", "time")
 _STATED = ("value", "rating", "sign")
 # Our CSV output puts an apostrophe before what a spreadsheet would run as a formula.
 _GUARDED = r"^'([=+\-@\t\r])"
-_TOTAL = r"(?i)^(grand )?(total|totals|sum):?$"
+_TOTAL = r"(?i)(grand )?(total|totals|sum):?"
 
 
 @dataclass(eq=False)
@@ -71,7 +74,7 @@ def extract(table: Table, layout: Layout, described: Format, missing: Collection
     )
     rows.frame = pl.DataFrame(
         {role: _role(table, layout, role) for role in layout.roles}
-        | {f"{at}": table.cells[header] for at, header in enumerate(layout.spread)}
+        | {f"{at}": _with_unit(table, layout, header) for at, header in enumerate(layout.spread)}
         | {"line": table.lines}
     )
     _skip_furniture(rows, table, layout)
@@ -98,9 +101,9 @@ def extract(table: Table, layout: Layout, described: Format, missing: Collection
 
 
 def _role(table: Table, layout: Layout, role: str) -> pl.Series:
-    first, *others = (table.cells[header] for header in layout.roles[role])
+    first, *others = layout.roles[role]
     if not others:
-        return first
+        return _with_unit(table, layout, first)
     if role != "object":
         raise InputError(f"Only an object can be named by several columns, not a {role}.")
     parts = table.cells[layout.roles[role]]
@@ -117,15 +120,28 @@ def _skip_furniture(rows: Rows, table: Table, layout: Layout) -> None:
     if len(headers) > 1:
         again = pl.all_horizontal(pl.col(name) == header for name, header in headers.items())
         rows.skip(again, "the header again")
-    last = pl.Series(table.cells.row(-1), dtype=pl.String).drop_nulls()
-    # A row of totals has a label and numbers, and a gap wherever a further name would be.
-    if (
-        layout.spread
-        and len(last)
-        and last.head(1).str.contains(_TOTAL).all()
-        and last[1:].str.contains("[0-9]").all()
-    ):
+    label = next(cell for cell in table.cells.row(-1) if cell)
+    if re.fullmatch(_TOTAL, label) and any(map(_ends_in_sum, table.cells)):
         rows.skip(pl.col("line") == table.lines[-1], "a row of totals")
+
+
+def _ends_in_sum(column: pl.Series) -> bool:
+    number = value_type("number")
+    for style in number.styles:
+        amounts = pl.Series(number.positions(number.parse(column, {}, style))).fill_nan(None)
+        if amounts[-1] and math.isclose(amounts[-1], amounts[:-1].sum(), rel_tol=1e-3):
+            return True
+    return False
+
+
+def _with_unit(table: Table, layout: Layout, header: str) -> pl.Series:
+    """Return a column of values, each bare number with the unit that stands beside it."""
+    values = table.cells[header]
+    if header not in layout.units:
+        return values
+    joined = values + " " + table.cells[layout.units[header]]
+    is_bare = values.str.contains(r"^[-+(]?[0-9][0-9.,'\s]*\)?$") & joined.is_not_null()
+    return joined.zip_with(is_bare.fill_null(False), values)
 
 
 def _spread(rows: Rows, layout: Layout) -> None:

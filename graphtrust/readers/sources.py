@@ -21,6 +21,9 @@ from graphtrust.readers.table import Table
 Source: TypeAlias = str | os.PathLike[str] | pl.DataFrame | pl.LazyFrame | Any
 
 _TABLE_FILE = re.compile(r"(?i)\.(csv|tsv|txt|jsonl?|ndjson|parquet|xls[xmb]?|ods)(\.gz)?$")
+_JSON_FILE = re.compile(r"(?i)\.(jsonl?|ndjson)(\.gz)?$")
+_JSON_START = re.compile(r'(\[\s*)?\{\s*["}]|\[\s*\]')
+_STDIN = Path("-")
 _WORKBOOK = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -43,9 +46,8 @@ def files_in(folder: Path) -> list[Path]:
 def open_tables(source: Source, part: Part) -> list[Table]:
     """Return the source's table, or one for each sheet of a workbook."""
     if (path := path_of(source)) is not None:
-        name = "standard input" if source == "-" else str(path)
-        tables = tables_in(name, file_bytes(source, name), part)
-        stem = None if source == "-" else _TABLE_FILE.sub("", path.name)
+        tables = tables_in(*file_bytes(path), part)
+        stem = None if path == _STDIN else _TABLE_FILE.sub("", path.name)
         return [replace(table, stem=stem) for table in tables]
     if isinstance(source, pl.DataFrame | pl.LazyFrame):
         return [frames.from_polars("the frame", source.lazy().collect())]
@@ -60,13 +62,14 @@ def open_tables(source: Source, part: Part) -> list[Table]:
     )
 
 
-def file_bytes(source: str | os.PathLike[str], name: str) -> bytes:
-    """Return a file's bytes, decompressed if they are gzipped."""
+def file_bytes(path: Path) -> tuple[str, bytes]:
+    """Return what to call a file, and its bytes, decompressed if they are gzipped."""
+    name = "standard input" if path == _STDIN else str(path)
     try:
-        if source == "-":
+        if path == _STDIN:
             data = _up_to_limit(name, sys.stdin.buffer)
         else:
-            with Path(source).open("rb") as file:
+            with path.open("rb") as file:
                 limits.check_bytes(name, os.fstat(file.fileno()).st_size)
                 data = _up_to_limit(name, file)
         if data.startswith(b"\x1f\x8b"):
@@ -75,7 +78,7 @@ def file_bytes(source: str | os.PathLike[str], name: str) -> bytes:
         raise InputError(f"{name} is a damaged or unfinished gzip file. Fetch it again.") from None
     except OSError as error:
         raise InputError(f"Cannot read {name}: {error.strerror}.") from None
-    return data
+    return name, data
 
 
 def _up_to_limit(name: str, stream: Any) -> bytes:
@@ -108,6 +111,7 @@ def tables_in(name: str, data: bytes, part: Part) -> list[Table]:
     lines = delimited.text_lines(name, data, part)
     if part.pattern:
         return [delimited.matched(name, lines, part.pattern)]
-    if re.match(r'\s*(\[\s*)?\{\s*["}]|\s*\[\s*\]', "".join(lines.head(50).str.head(50))):
+    start = "".join(lines.head(50).str.head(50)).strip()
+    if _JSON_START.match(start) or (start and _JSON_FILE.search(name)):
         return [frames.from_json(name, lines)]
     return [delimited.separated(name, lines, part)]

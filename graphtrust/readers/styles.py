@@ -1,13 +1,12 @@
 """Settling what one text alone leaves in doubt: the order of a date, the decimal mark."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 
 import polars as pl
 
 from graphtrust.errors import InputError
 from graphtrust.readers.rows import Rows
-from graphtrust.readers.table import quoted
+from graphtrust.readers.table import option, quoted
 from graphtrust.values import ValueType
 from graphtrust.values.base import DOUBTFUL, TEXT, by_distinct
 
@@ -22,9 +21,9 @@ def settle_styles(
     """Return the style in which to read each doubtful text, and null for the others.
 
     `rows` has part (a position in `parts`), line, provider, object, attribute and text. The first
-    of these decides: a cell that held a number; the style `stated` for the attribute; the provider's
-    other values in the file; its agreement with other providers; the rest of the file; and for
-    numbers, the file's separator.
+    of these decides: a cell that held a number; the style `stated` for the attribute; the
+    provider's other values in the file; its agreement with other providers; the rest of the file;
+    and for numbers, the file's separator.
     """
     shown = by_distinct(rows["text"], kind.styles_shown)
     if not (shown == DOUBTFUL).any():
@@ -106,7 +105,7 @@ def _doubt(kind: ValueType, row: Mapping[str, object], source: str) -> str:
     text = pl.Series([row["text"]], dtype=pl.String)
     one, other = (kind.parse(text, {}, style)[0] for style in kind.styles)
     first, second = (
-        "--type " + shlex.quote(f"{row['attribute']}={kind.name}:{style}") for style in kind.styles
+        option("type", f"{row['attribute']}={kind.name}:{style}") for style in kind.styles
     )
     what = "decimal mark" if kind.name == "number" else "order of day and month"
     return (

@@ -1,5 +1,6 @@
 """The all-text table that every file and frame becomes."""
 
+import shlex
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Self
@@ -63,3 +64,8 @@ def listed(texts: Iterable[str], most: int = 12) -> str:
     shown = [quoted(text) for text in texts]
     more = f" and {len(shown) - most:,} more" if len(shown) > most else ""
     return ", ".join(shown[:most]) + more
+
+
+def option(name: str, value: str) -> str:
+    """Return a command-line option as the user would type it."""
+    return f"--{name} {shlex.quote(value) if value.isprintable() else repr(value)}"

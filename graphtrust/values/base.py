@@ -26,6 +26,7 @@ class ValueType(ABC):
     name: ClassVar[str]
     noun: ClassVar[str]  # as in "not a number"
     styles: ClassVar[tuple[str, ...]] = ()  # rival ways to read one text, such as dmy and mdy
+    variants: ClassVar[Mapping[str, Learnt]] = {}  # what a name such as time:clock overrules
 
     def learn(self, texts: pl.Series, attribute: str) -> Learnt:
         """Return what later calls of `parse` must know to read as this one does, as JSON."""

@@ -27,18 +27,18 @@ LONGEST_NAME = 5  # words, a surname's particles aside
 # Costs, on the scale of log odds.
 PERSON = 1.0
 LONE_WORD = 1.5
-UNMARKED_INVERSION = 1.5  # Knuth Donald
+UNMARKED_INVERSION = 2.5  # Knuth Donald
 UNMARKED_BOUNDARY = 1.5  # between two people
 FURTHER_WORD = 1.0  # a middle name in full, or a second surname
 INITIAL = 8.0
 
 _REMARK = re.compile(
-    r"\([^()]*(?:\)|$)|\[[^\[\]]*\]|\bet\.? al\b\.?|\band others\b|\s-\s.*\bseries\b"
+    r"\([^()]*(?:\)|$)|\[[^\[\]]*\]|\bet\.? al\b\.?|\band others\b|\bu\. ?a\.|\bph\.? ?d\b|\s-\s.*\bseries\b"
     r"|\b(?:(?:edited|translated|illustrated|foreword|written) )?by\b"
     r"|\b(?:joint )?(?:authors?|editors?|eds|edt|translator|illustrator|contributor)\b\.?",
     re.IGNORECASE,
 )
-_SEPARATOR = re.compile(r"[;/|&+\n:、]|\s(?:and|with|und)\s", re.IGNORECASE)
+_SEPARATOR = re.compile(r"[;/|&+\n:、]|\b(?:and|with|und)\s", re.IGNORECASE)
 _WORD = re.compile(r",|[^\W\d_]+(?:(?:['’]|\.?-)[^\W\d_]+)*")
 _RUN_TOGETHER = re.compile(r"(?<=[a-z]{2})(?<!Mac)(?<!Van)(?<!Del)(?<!Fitz)(?=[A-Z][a-z'])")
 
@@ -89,7 +89,13 @@ def find_people(text: str, leaning: Leanings) -> list[str]:
     for words in _pieces(text, leaning):
         for person in _cheapest_people(words, leaning):
             found.setdefault((person[-1].key, *(word.key for word in person[:-1])), person)
-    return [_written(found[name]) for name in sorted(found)]
+    # Ann Cole beside Ann B. Cole is one person twice, and sorts just before her.
+    names = sorted(found)
+    return [
+        _written(found[name])
+        for name, following in zip(names, [*names[1:], ()], strict=False)
+        if len(name) == 1 or following[: len(name)] != name
+    ]
 
 
 def _written(person: list[Word]) -> str:
@@ -101,7 +107,7 @@ def _written(person: list[Word]) -> str:
 
 def _pieces(text: str, leaning: Leanings) -> Iterator[list[Word]]:
     """Yield the words between sure separators."""
-    text = _REMARK.sub(" ; ", unicodedata.normalize("NFKC", html.unescape(text)))
+    text = _REMARK.sub(" ; ", unicodedata.normalize("NFKC", html.unescape(html.unescape(text))))
     for piece in _SEPARATOR.split(re.sub(r"(?<=\w)- ", ", ", text)):
         tokens = [part for token in _WORD.findall(piece) for part in _parted(token, leaning)]
         if words := _words(tokens, one_case=piece.isupper() or piece.islower()):
@@ -138,6 +144,7 @@ def _words(tokens: list[str], *, one_case: bool) -> list[Word]:
             words += [Word(letter, key(letter)) for letter in token if key(letter)]
         else:
             cased = token.title() if token.isupper() or token.islower() else token
+            cased = re.sub(r"^Mc[a-z]", lambda start: "Mc" + start[0][2].upper(), cased)
             words.append(Word(" ".join([*particles, cased]), key(token)))
             particles = []
     return words
@@ -153,7 +160,7 @@ def _lexicon() -> "Lexicon":
 @lru_cache(maxsize=1 << 16)
 def _kind(word: str) -> str:
     """Say whether a word is a title, suffix or particle rather than a name."""
-    if word in ("dr", "prof", "mr", "mrs", "ms", "sir", "phd"):
+    if word in ("dr", "prof", "mr", "mrs", "ms", "sir"):
         return "title"
     readings = _lexicon().readings_of(word) if 1 < len(word) < 6 else ()
     if any(reading.kind == "generation" for reading in readings) and len(readings) == 1:

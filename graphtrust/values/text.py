@@ -18,7 +18,7 @@ class Text(ValueType):
     noun = "text"
 
     def parse(self, texts: pl.Series, learnt: Learnt, style: str | None = None) -> pl.Series:
-        tidy = TEXT.str.replace_all(r"\s{2,}|[^\S ]", " ").str.strip_chars()
+        tidy = TEXT.str.normalize("NFC").str.replace_all(r"\s{2,}|[^\S ]", " ").str.strip_chars()
         if learnt.get("numbered"):  # a gap in a column of labels makes pandas write 1 as 1.0
             tidy = tidy.str.replace(r"^(-?[0-9]+)\.0$", "${1}")
         return evaluate(texts, tidy)

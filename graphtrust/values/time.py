@@ -1,5 +1,7 @@
 """Moments, and times of day."""
 
+from typing import ClassVar
+
 import numpy as np
 import polars as pl
 
@@ -23,12 +25,14 @@ class Time(ValueType):
     """ISO 8601: 2001-04-03T14:05, with seconds if there are any, or 14:05 alone.
 
     Where every value names a zone, all are moved to UTC. Otherwise clocks are taken as written,
-    since those without a zone are local. Where most values have no day, days are dropped.
+    since those without a zone are local. Days are dropped where most values have none, and
+    under time:clock.
     """
 
     name = "time"
     noun = "a time"
     styles = calendar.ORDERS
+    variants: ClassVar = {"clock": {"dated": False}}
 
     def learn(self, texts: pl.Series, attribute: str) -> Learnt:
         parts = _parts(texts, None).drop_nulls("clock")

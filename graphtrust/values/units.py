@@ -101,6 +101,10 @@ KNOWN = sorted({*CANONICAL.values(), *_CASED.replace("µ", "μ").split()})
 POWERS_OF_TEN = {"thousand": 3, "million": 6, "mn": 6, "billion": 9, "bn": 9}
 
 
+def is_known(unit: str) -> bool:
+    return unit.lower() in CANONICAL or unit in KNOWN
+
+
 def unit_in_header(header: str) -> str | None:
     """Return the unit that ends a header such as "Weight (kg)" or "price_eur"."""
     last = re.search(r"[\s_(\[]([^\s_()\[\]]+)[)\]]?$", header[-40:])
