@@ -57,6 +57,7 @@ def infer(
             "priors": asdict(model.posterior.priors),
             "scale": asdict(scale),
             "ballot": asdict(standing.ballot),
+            "shape": model.shape is not None,
             "stranger": per_user[-1].tolist(),
         },
         model=options.model,

@@ -6,7 +6,7 @@ import numpy as np
 
 from graphtrust.evidence.arrays import Floats, Ints
 from graphtrust.trust.kernels import Indices, Singles
-from graphtrust.trust.pairs import Pairs
+from graphtrust.trust.pairs import Pairs, order_by
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,12 +50,11 @@ def lay_out(pairs: Pairs) -> Layout:
     users = pairs.users
     silent, unrated = pairs[~pairs.stated], pairs[~pairs.rated]
     rated_tally = _tally(pairs, pairs.rated)
-    by_trustee = np.sort(pairs.trustee * len(pairs) + np.arange(len(pairs))) % max(len(pairs), 1)
     shift = users * ~pairs.rated
     return Layout(
         users,
         _side(pairs.truster, pairs.trustee + shift),
-        _side(pairs.trustee, (pairs.truster + shift)[by_trustee]),
+        _side(pairs.trustee, (pairs.truster + shift)[order_by(pairs.trustee)]),
         Silent(
             np.searchsorted(silent.truster, np.arange(users + 1)),
             silent.trustee.astype(np.uint32),

@@ -10,24 +10,34 @@ from graphtrust.evidence.arrays import Floats
 from graphtrust.trust.layout import lay_out
 from graphtrust.trust.pairs import Pairs
 from graphtrust.trust.sampler import Posterior, sample_as_printed, sample_taf
-from graphtrust.trust.scoring import Observability, score, terms_of
+from graphtrust.trust.scoring import SUREST, Observability, expit, logit
+from graphtrust.trust.shape.correction import Shape, learn_shape
 
 
 @dataclass(frozen=True, eq=False)
 class Model:
     posterior: Posterior
+    shape: Shape | None = None
 
     def predict(self, pairs: Pairs, observability: Observability) -> tuple[Floats, Floats]:
-        """Return each pair's probability of trust, and its standard deviation."""
-        terms = terms_of(self.posterior.draws)
-        return score(terms, pairs, observability, self.posterior.priors.unrated_shift)
+        """Return each pair's probability of trust, and its standard deviation.
+
+        The shape moves the probability, and leaves the variance the same share of p(1 − p).
+        """
+        probability, sd = self.posterior.score(pairs, observability)
+        if self.shape is None:
+            return probability, sd
+        moved = expit(logit(probability) + self.shape.correction(pairs)).clip(SUREST, 1 - SUREST)
+        return moved, sd * np.sqrt(moved * (1 - moved) / (probability * (1 - probability)))
 
 
 def fit(name: str, pairs: Pairs, constants: Mapping[str, float], seed: int) -> Model:
     """Fit the model called `name` to sorted pairs."""
     _require_evidence(pairs)
+    rng = np.random.default_rng(seed)
     sample = sample_taf if name in ("auto", "taf") else sample_as_printed
-    return Model(sample(lay_out(pairs), constants, np.random.default_rng(seed)))
+    posterior = sample(lay_out(pairs), constants, rng)
+    return Model(posterior, learn_shape(pairs, posterior, rng) if name == "auto" else None)
 
 
 def _require_evidence(pairs: Pairs) -> None:

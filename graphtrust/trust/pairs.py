@@ -58,8 +58,15 @@ class Pairs:
 
 def find(keys: Ints, wanted: Ints) -> Ints:
     """Return the row of each wanted key among sorted `keys`, or -1."""
-    rows = np.searchsorted(keys, wanted)
-    return np.where(np.append(keys, -1)[rows] == wanted, rows, -1)
+    if not len(keys):
+        return np.full(len(wanted), -1)
+    rows = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+    return np.where(keys[rows] == wanted, rows, -1)
+
+
+def order_by(user: Ints) -> Ints:
+    """Return the stable order of `user`. Sorting packed keys is several times faster than argsort."""
+    return np.sort(user << 32 | np.arange(len(user))) & 0xFFFFFFFF
 
 
 def take(column: np.ndarray, rows: Ints, missing: float = 0) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,9 @@ from graphtrust.progress import step
 from graphtrust.trust.chain import WATCHED, Chain, learn, sample, start
 from graphtrust.trust.convergence import effective_samples, r_hat
 from graphtrust.trust.layout import Layout
+from graphtrust.trust.pairs import Pairs
 from graphtrust.trust.priors import PaperPriors, Priors, average, usual_priors
+from graphtrust.trust.scoring import Observability, Terms, score, terms_of
 
 LEARNING_SWEEPS, LEARNING_ROUNDS = 20, 15
 PRIORS_AGREE = 0.1  # in log-odds
@@ -22,6 +24,7 @@ ENOUGH_SAMPLES = 50
 DRAWS = (64, 512)  # the fewest and the most kept, over all chains
 DRAWN_PAIRS = 100_000_000  # between those, draws × pairs is about this
 TRACE_POINTS = 50
+SETTLING_SWEEPS, MOST_RESAMPLED = 5, 48
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +32,14 @@ class Posterior:
     priors: Priors | PaperPriors
     draws: Floats  # (6, U, S), in single precision
     convergence: dict[str, Any]
+
+    @cached_property
+    def terms(self) -> Terms:
+        return terms_of(self.draws)
+
+    def score(self, pairs: Pairs, observability: Observability) -> tuple[Floats, Floats]:
+        """Return each pair's probability of trust, and its standard deviation."""
+        return score(self.terms, pairs, observability, self.priors.unrated_shift)
 
 
 def sample_taf(layout: Layout, constants: Mapping[str, float], rng: Generator) -> Posterior:
@@ -50,6 +61,15 @@ def sample_as_printed(layout: Layout, constants: Mapping[str, float], rng: Gener
     with step("Warming up"):
         warm = run_all(partial(sample, layout, priors, burn_in, burn_in), chains)
     return sample_until_agreed(layout, priors, [stretch.end for stretch in warm], constants)
+
+
+def resample(layout: Layout, posterior: Posterior, rng: Generator) -> Posterior:
+    """Return a quick posterior for slightly different evidence, by carrying one chain on."""
+    chain = Chain(posterior.draws[..., -1].astype(np.float64), rng)
+    chain = sample(layout, posterior.priors, SETTLING_SWEEPS, SETTLING_SWEEPS, chain).end
+    sweeps = min(posterior.draws.shape[-1] // 4, MOST_RESAMPLED)
+    draws = sample(layout, posterior.priors, max(sweeps, 2), 1, chain).draws
+    return replace(posterior, draws=np.ascontiguousarray(draws))
 
 
 def sample_until_agreed(

@@ -10,7 +10,7 @@ from graphtrust.trust.layout import sum_by
 from graphtrust.trust.pairs import Pairs
 from graphtrust.trust.priors import PaperPriors
 from graphtrust.trust.sampler import Posterior
-from graphtrust.trust.scoring import expit, terms_of
+from graphtrust.trust.scoring import expit
 from graphtrust.trust.standing import Standing
 
 
@@ -40,7 +40,7 @@ def user_table(
 
 def user_parameters(posterior: Posterior, standing: Standing) -> Floats:
     """Return every user's `UserParameters`, (U, 10)."""
-    terms = terms_of(posterior.draws)
+    terms = posterior.terms
     means = [term.mean(axis=1) for term in terms]
     variances = [terms.propensity.var(axis=1), terms.ability.var(axis=1)]
     return np.column_stack([*means, *variances, standing.voice, standing.votes])
