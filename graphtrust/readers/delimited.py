@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Sequence
 from dataclasses import replace
 
 import polars as pl
@@ -12,12 +13,13 @@ from graphtrust.readers.formats import Part
 from graphtrust.readers.table import Table, quoted
 
 SEPARATORS = [",", ";", "\t", "|"]
+LINES_AT_ONCE = 500_000
 SAMPLE_LINES = 200
 SAMPLE_CHARACTERS = 100_000
 
 
 def text_lines(source: str, data: bytes, part: Part) -> pl.Series:
-    """Decode a file, and return its lines, with comments blanked."""
+    """Decode a file, and return its lines and a blank one after them. Comments are blanked."""
     import chardet
 
     encoding = (
@@ -26,18 +28,21 @@ def text_lines(source: str, data: bytes, part: Part) -> pl.Series:
             data,
             max_bytes=len(data) + 1,
             encoding_era=chardet.EncodingEra.MODERN_WEB,
-            prefer_superset=True,
         )["encoding"]
     )
+    blocks = []
     try:
-        text = io.TextIOWrapper(io.BytesIO(data), encoding or "utf-8").read()
+        text = io.TextIOWrapper(io.BytesIO(data), encoding or "utf-8")
+        while block := text.read(limits.LINE_BYTES) + text.readline(limits.LINE_BYTES + 1):
+            blocks.append(pl.read_lines(block.removeprefix("\ufeff").encode()).to_series())
+            for row in (blocks[-1].str.len_bytes() > limits.LINE_BYTES).arg_true().head(1):
+                line = sum(map(len, blocks[:-1])) + row + 1
+                raise InputError(
+                    f"{source}, line {line}: longer than the limit of {limits.LINE_BYTES:,} bytes."
+                )
     except (UnicodeError, LookupError) as error:
         raise InputError(f"{source} cannot be read as text ({error}). Save it as UTF-8.") from None
-    lines = pl.read_lines(text.removeprefix("\ufeff").encode() or b"\n").to_series()
-    for row in (lines.str.len_bytes() > limits.LINE_BYTES).arg_true().head(1):
-        raise InputError(
-            f"{source}, line {row + 1}: longer than the limit of {limits.LINE_BYTES:,} bytes."
-        )
+    lines = pl.concat([*blocks, pl.Series("line", [""])])
     if lines[0].startswith("```"):  # pasted with its code fence
         lines = lines.set(lines.str.starts_with("```"), "")
     return lines.set(lines.str.starts_with(part.comment), "") if part.comment else lines
@@ -71,48 +76,59 @@ def separated(source: str, lines: pl.Series, part: Part) -> Table:
     if has_quotes and not well_quoted and part.quoted:
         table = _loosely_quoted(source, lines, separator)
     else:
-        bare = lines.str.replace_all(r'"[^"]*"', "") if well_quoted else lines
-        width = bare.str.count_matches(separator, literal=True).sort()[-1] + 1
-        limits.check_shape(source, len(lines), width)
-        unread = {at for at, name in enumerate(part.header) if not name}
-        cells = pl.scan_csv(
-            lines.str.join("\n").cast(pl.Binary).item() + b"\n",
-            has_header=False,
-            separator=separator,
-            quote_char='"' if well_quoted else None,
-            schema={str(at): pl.String for at in range(width)},
-            missing_columns="insert",
-        ).drop(str(at) for at in unread if at < width)
-        table = Table.of(source, cells.collect())
+        table = _plainly_quoted(source, lines, separator, part.header, has_quotes=well_quoted)
     return replace(table, separator=separator)
 
 
 def _separator(lines: pl.Series, usual: str) -> str:
     """Return the `usual` separator, unless the file has been saved again without it."""
+    sample = "\n".join(lines.head(SAMPLE_LINES).str.head(SAMPLE_CHARACTERS))[:SAMPLE_CHARACTERS]
+    present = [usual] if usual and usual in sample else [c for c in SEPARATORS if c in sample]
+    if len(present) < 2:
+        return [*present, ","][0]
     from clevercsv import Detector
 
-    sample = "\n".join(lines.head(SAMPLE_LINES).str.head(SAMPLE_CHARACTERS))[:SAMPLE_CHARACTERS]
-    if usual and usual in sample:
-        return usual
-    sample = sample.replace("\0", "")
-    dialect = Detector().detect(sample, delimiters=SEPARATORS) if sample.strip() else None
-    return str(dialect.delimiter) if dialect and dialect.delimiter else ","
+    dialect = Detector().detect(sample.replace("\0", ""), delimiters=present)
+    return (
+        str(dialect.delimiter) if dialect and dialect.delimiter else max(present, key=sample.count)
+    )
+
+
+def _plainly_quoted(
+    source: str, lines: pl.Series, separator: str, header: Sequence[str], *, has_quotes: bool
+) -> Table:
+    """Read lines that are one row each. Columns that `header` leaves nameless are not read."""
+    bare = lines.str.replace_all(r'"[^"]*"', "") if has_quotes else lines
+    width = bare.str.count_matches(separator, literal=True).top_k(1).item() + 1
+    limits.check_shape(source, len(lines), width)
+    blocks = (
+        pl.scan_csv(
+            lines[start : start + LINES_AT_ONCE].str.join("\n").cast(pl.Binary).item() + b"\n",
+            has_header=False,
+            separator=separator,
+            quote_char='"' if has_quotes else None,
+            schema={str(at): pl.String for at in range(width)},
+            missing_columns="insert",
+        )
+        .drop(str(at) for at, name in enumerate(header[:width]) if not name)
+        .collect()
+        for start in range(0, len(lines), LINES_AT_ONCE)
+    )
+    return Table.of(source, pl.concat(blocks))
 
 
 def _loosely_quoted(source: str, lines: pl.Series, separator: str) -> Table:
     """Read what polars cannot: 5" disks, a space before a quote, cells of several lines."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_BYTES))
-    # The last line is there to be swallowed by a quote that is never closed.
-    reader = csv.reader(
-        (line + "\n" for line in [*lines, ""]), delimiter=separator, skipinitialspace=True
-    )
+    # The blank last line makes a row of its own, unless a quote that never closes swallows it.
+    reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True)
     rows, starts = [], [1]
     try:
         for row in reader:
-            rows.append(row)
+            rows.append(tuple(row))
             starts.append(reader.line_num + 1)
     except csv.Error:
-        rows.append([""])
+        rows.append(("",))
         starts.append(0)
     if rows.pop():
         raise InputError(
@@ -121,6 +137,5 @@ def _loosely_quoted(source: str, lines: pl.Series, separator: str) -> Table:
         )
     width = max(map(len, rows))
     limits.check_shape(source, len(rows), width)
-    records = pl.Series(rows, dtype=pl.List(pl.String))
-    cells = {str(at): records.list.get(at, null_on_oob=True) for at in range(width)}
+    cells = {str(at): [row[at] if at < len(row) else "" for row in rows] for at in range(width)}
     return Table.of(source, pl.DataFrame(cells), pl.Series(starts[:-2], dtype=pl.UInt32))

@@ -8,8 +8,9 @@ from fnmatch import fnmatch
 import polars as pl
 
 from graphtrust.errors import InputError, UsageError
+from graphtrust.evidence import DEFAULT_ATTRIBUTE
 from graphtrust.readers.formats import Format, Part
-from graphtrust.readers.header import with_found_header, with_given_header
+from graphtrust.readers.header import with_found_header, with_given_header, without_added_header
 from graphtrust.readers.layout import NEEDED, Layout
 from graphtrust.readers.roles import HEADERS, assign, check_roles, named, require
 from graphtrust.readers.rows import Rows
@@ -49,8 +50,10 @@ def lay_out(
         **part.columns,
         **{role: each for role, each in columns.items() if role in HEADERS[kind]},
     }
-    if part.header and not table.headed:
+    if part.header and not table.headed and len(table.cells):
         table = with_given_header(table, part.header)
+    if part.header or part.pattern:
+        table = without_added_header(table)
     table = with_found_header(table, [*columns.values(), *part.attributes])
     if table.cells.is_empty():
         return table, Layout(kind, {})
@@ -79,7 +82,11 @@ def drop_ignored(rows: Rows, described: Format) -> None:
     bare = value = pl.col("value")
     for attribute, pattern in described.ignore.items():
         trimmed = value.str.replace_all(pattern, "").str.strip_chars()
-        bare = pl.when(pl.col("attribute") == attribute).then(trimmed).otherwise(bare)
+        bare = (
+            pl.when(pl.col("attribute").fill_null(DEFAULT_ATTRIBUTE) == attribute)
+            .then(trimmed)
+            .otherwise(bare)
+        )
     try:
         rows.frame = rows.frame.with_columns(bare=bare)
     except pl.exceptions.PolarsError:

@@ -38,22 +38,25 @@ def with_found_header(table: Table, wanted: Collection[str] = ()) -> Table:
 
 
 def with_given_header(table: Table, header: Sequence[str]) -> Table:
-    """Name the columns of a file that has no header. One that someone has added is dropped."""
-    names = dict(enumerate(header))
-    if table.separator:  # its columns are numbered, and those without a name were not read
-        table = replace(
-            table, cells=table.cells.drop((str(at) for at in names if not names[at]), strict=False)
-        )
-        header = [name for name in header if name]
-    absent = {
-        f"absent {at}": pl.lit(None, pl.String) for at in range(table.cells.width, len(header))
-    }
-    if len(table.cells):
-        table = replace(table, cells=table.cells.with_columns(**absent))
-        first = {plain(cell) for cell in table.cells.row(0) if cell}
-        if len(first & (role_words() | set(map(plain, header)))) > max(len(first) // 2, 1):
-            table = table.after(1)
-    return _named(table, [*header, *[None] * table.cells.width][: table.cells.width], None)
+    """Name the columns of a file that has no header. Those without a name are not read."""
+    cells = table.cells
+    if not table.separator:  # a text file's unread columns are gone already
+        cells = cells[
+            [each for at, each in enumerate(cells.columns) if at >= len(header) or header[at]]
+        ]
+    names = [name for name in header if name]
+    absent = {f"absent {at}": pl.lit(None, pl.String) for at in range(cells.width, len(names))}
+    table = replace(table, cells=cells.with_columns(**absent))
+    return _named(table, [*names, *[None] * (table.cells.width - len(names))], None)
+
+
+def without_added_header(table: Table) -> Table:
+    """Drop a header that someone has put on a file whose format has none."""
+    first = [plain(cell) for row in table.cells.head(1).rows() for cell in row if cell]
+    known = role_words() | set(map(plain, table.headers))
+    return (
+        table.after(1) if sum(cell in known for cell in first) > max(len(first) // 2, 1) else table
+    )
 
 
 def _named(body: Table, header: Sequence[str | None], line: int | None) -> Table:

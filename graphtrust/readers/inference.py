@@ -26,7 +26,7 @@ _WHOLE = r"^-?[0-9]+(?:\.0)?$"
 
 
 def infer_types(rows: pl.DataFrame) -> list[Attribute]:
-    """Return a type for each attribute of `rows` (object, attribute, text), whatever their order."""
+    """Return a type for each attribute of `rows` (object, attribute, text), in any order."""
     counts = rows.group_by("attribute", "text").len()
     counts = counts.filter(TEXT.hash().rank("ordinal").over("attribute") <= TEXTS_EXAMINED)
     counts = counts.filter(~TEXT.str.contains(PLACEHOLDER))

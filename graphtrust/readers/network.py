@@ -18,28 +18,27 @@ def read_numbers(rows: Rows) -> None:
     role = "rating" if rows.kind == "ratings" else "sign"
     number = value_type("number")
 
-    def written(texts: pl.Series) -> pl.Series:
+    def parse(texts: pl.Series) -> pl.Series:
+        if role == "sign":
+            texts = texts.str.to_lowercase().replace_strict(_SIGNS, default=texts)
         comma = rows.separator == ";" or "comma" in number.styles_shown(texts)
         places = number.positions(number.parse(texts, {}, "comma" if comma else "point"))
         return pl.Series(places, dtype=pl.Float64).fill_nan(None)
 
-    if role == "sign":
-        rows.frame = rows.frame.with_columns(by_distinct(rows.frame[role], _as_signs).alias(role))
-    rows.skip(pl.col(role).str.contains(PLACEHOLDER), f"no {role}")
     texts = rows.frame[role]
-    numbers = amend(texts.cast(pl.Float64, strict=False), texts, written)
+    plain = texts.cast(pl.Float64, strict=False).fill_nan(None)
+    numbers = amend(plain, texts, lambda rest: by_distinct(rest, parse))
+    rows.frame = rows.frame.with_columns(number=numbers)
+    if numbers.has_nulls():
+        rows.skip(pl.col("number").is_null() & pl.col(role).str.contains(PLACEHOLDER), f"no {role}")
     rows.refuse(
-        ~(numbers.abs() < 1e100).fill_null(False),
+        ~(rows.frame["number"].abs() < 1e100).fill_null(False),
         role,
         "is not a number. Mend it, or leave such rows out with --missing TEXT.",
     )
-    rows.frame = rows.frame.with_columns(numbers.alias(role))
+    rows.frame = rows.frame.drop(role).rename({"number": role})
     if role == "sign":
         rows.skip(pl.col("sign") == 0, "a sign of zero, which is neither trust nor distrust")
-
-
-def _as_signs(texts: pl.Series) -> pl.Series:
-    return texts.str.to_lowercase().replace_strict(_SIGNS, default=texts)
 
 
 def add_contributors(ratings: Rows, items: Sequence[Rows]) -> None:

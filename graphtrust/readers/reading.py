@@ -33,6 +33,7 @@ from graphtrust.readers.rows import Rows, extract, skipped
 from graphtrust.readers.sources import Source, open_tables
 from graphtrust.readers.stamps import read_stamps
 from graphtrust.values import value_type
+from graphtrust.values.base import DOUBTFUL
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,8 +167,9 @@ def read_pairs(source: Source) -> pl.DataFrame:
 
 def reread(values: pl.Series, attribute: Attribute) -> pl.Series:
     """Return stored answers in a new type's canonical form, or unchanged if they have none."""
-    parsed = value_type(attribute.type).parse(values, attribute.learnt)
-    return parsed.fill_null(values).alias(values.name)
+    kind = value_type(attribute.type)
+    sure = values.set(kind.styles_shown(values).eq_missing(DOUBTFUL), None)
+    return kind.parse(sure, attribute.learnt).fill_null(values).alias(values.name)
 
 
 def _refuse_nothing(batch: Batch) -> None:

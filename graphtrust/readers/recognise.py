@@ -126,7 +126,7 @@ def _with_units(table: Table, layout: Layout) -> Layout:
     one_attribute = layout.spread_role == "provider" or not layout.spread
     found: dict[str, str] = {}
     for header in without_role(table, layout.roles):
-        *owner, last = vocabulary.words_of(header.removesuffix("code")) or [""]
+        *owner, last = [word for word in vocabulary.words_of(header) if word != "code"] or [""]
         if last not in ("currency", "unit", "units", "uom"):
             continue
         if not all(map(units.is_known, table.cells[header].drop_nulls().unique())):

@@ -14,7 +14,7 @@ from graphtrust.readers.formats import Format
 from graphtrust.readers.layout import NEEDED, Layout
 from graphtrust.readers.table import Table, quoted
 from graphtrust.values import value_type
-from graphtrust.values.base import by_distinct, one_by_one
+from graphtrust.values.base import one_by_one
 
 KEY_JOINER = " | "
 LINES_SHOWN = 5
@@ -179,7 +179,7 @@ def _cleaned(rows: Rows, role: str, described: Format) -> pl.Series:
     )
     if (sizes != column.str.len_chars()).any():  # spellings that look the same are one name
         column = column.str.normalize("NFC").str.replace_all("\xa0", " ", literal=True)
-    return by_distinct(column, one_by_one(_isbn)).alias(role) if role in described.clean else column
+    return one_by_one(_isbn)(column).alias(role) if role in described.clean else column
 
 
 def _isbn(text: str) -> str:

@@ -54,7 +54,8 @@ def _columns(table: Table, columns: Mapping[str, str]) -> tuple[Roles, list[str]
     """Return the roles, and the columns that neither describe the object nor hold its gold."""
     roles = assign(table.headers, "sheet", columns)
     first = table.cells.to_series()
-    if "object" not in roles and first.drop_nulls().is_unique().all():
+    has_key = "object" in columns or not all(map(vocabulary.is_remark, roles.get("object", ())))
+    if not has_key and [first.name] not in roles.values() and first.drop_nulls().is_unique().all():
         roles["object"] = [first.name]
     others = without_role(table, roles)
     return roles, [each for each in others if not (is_truth(each) or vocabulary.is_remark(each))]

@@ -25,9 +25,10 @@ def settle_styles(
     provider's other values in the file; its agreement with other providers; the rest of the file;
     and for numbers, the file's separator.
     """
+    styles = rows["text"].clear(len(rows))
+    if not rows["text"].str.contains(kind.doubtful_shape).any():
+        return styles
     shown = by_distinct(rows["text"], kind.styles_shown)
-    if not (shown == DOUBTFUL).any():
-        return shown.clear(len(rows))
     held_number = pl.any_horizontal(
         False,
         *(
@@ -56,7 +57,7 @@ def settle_styles(
         doubts = _presume_point(doubts, proofs, parts)
     for row in doubts.filter(STYLE.is_null()).head(1).iter_rows(named=True):
         raise InputError(_doubt(kind, row, parts[row["part"]].source))
-    return shown.clear(len(rows)).scatter(doubts["index"], doubts["style"])
+    return styles.scatter(doubts["index"], doubts["style"])
 
 
 def _follow(doubts: pl.DataFrame, proofs: pl.DataFrame, scope: list[str]) -> pl.DataFrame:

@@ -30,7 +30,8 @@ class Table:
         """Tidy raw text cells."""
         if lines is None:
             lines = pl.int_range(1, len(cells) + 1, dtype=pl.UInt32, eager=True)
-        cells = pl.DataFrame([_tidy(column) for column in cells])
+        stripped = pl.all().cast(pl.String).str.strip_chars(_PADDING)
+        cells = cells.select(pl.when(stripped != "").then(stripped))
         if all(column.has_nulls() for column in cells) and cells.width:
             filled = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
             cells, lines = cells.filter(filled), lines.filter(filled)
@@ -47,12 +48,6 @@ class Table:
 
     def after(self, rows: int) -> Self:
         return replace(self, cells=self.cells[rows:], lines=self.lines[rows:])
-
-
-def _tidy(column: pl.Series) -> pl.Series:
-    stripped = column.cast(pl.String).str.strip_chars(_PADDING)
-    blank = stripped.str.len_bytes() == 0
-    return stripped.set(blank.fill_null(False), None) if blank.any() else stripped
 
 
 def quoted(text: str, longest: int = 40) -> str:

@@ -41,7 +41,7 @@ def words_of(name: str) -> list[str]:
 
 
 def meaning(name: str) -> str | None:
-    """Return "code", "quantity", "people", "date" or "other" for a familiar attribute, else None."""
+    """Return "code", "quantity", "people", "date" or "other" for a familiar name, else None."""
     words = words_of(name)
     if words[:2] in (["number", "of"], ["no", "of"]):
         return "quantity"

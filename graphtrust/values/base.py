@@ -11,6 +11,7 @@ from graphtrust.evidence import Bools, Floats, Ints
 from graphtrust.evidence.latest import fold
 
 Learnt = Mapping[str, Any]
+Read = Callable[[pl.Series], pl.Series]
 
 DOUBTFUL = "?"
 TEXT = pl.col("text")
@@ -26,6 +27,7 @@ class ValueType(ABC):
     name: ClassVar[str]
     noun: ClassVar[str]  # as in "not a number"
     styles: ClassVar[tuple[str, ...]] = ()  # rival ways to read one text, such as dmy and mdy
+    doubtful_shape: ClassVar[str]  # with styles: a quick pattern that every doubtful text has
     variants: ClassVar[Mapping[str, Learnt]] = {}  # what a name such as time:clock overrules
 
     def learn(self, texts: pl.Series, attribute: str) -> Learnt:
@@ -63,24 +65,24 @@ def evaluate(texts: pl.Series, expression: pl.Expr) -> pl.Series:
     return frame.with_columns(text=expression).collect().to_series()
 
 
-def amend(done: pl.Series, texts: pl.Series, read: Callable[[pl.Series], pl.Series]) -> pl.Series:
-    """Fill the nulls of `done` by reading those texts, each distinct one once, in a slower way."""
+def amend(done: pl.Series, texts: pl.Series, read: Read) -> pl.Series:
+    """Fill the nulls of `done` by reading those texts in another, slower way."""
     left = done.is_null() & texts.is_not_null()
-    if not left.any():
-        return done
-    return done.clone().scatter(left.arg_true(), by_distinct(texts.filter(left), read))
+    return done.clone().scatter(left.arg_true(), read(texts.filter(left))) if left.any() else done
 
 
-def by_distinct(texts: pl.Series, read: Callable[[pl.Series], pl.Series]) -> pl.Series:
+def by_distinct(texts: pl.Series, read: Read) -> pl.Series:
     """Apply `read` to each distinct text once. Null stays null."""
     distinct = texts.drop_nulls().unique()
-    found = read(distinct)
-    return texts.replace_strict(distinct, found, default=None, return_dtype=found.dtype)
+    found = pl.DataFrame({"text": distinct, "found": read(distinct)})
+    return texts.to_frame("text").join(found, on="text", how="left", maintain_order="left")["found"]
 
 
-def one_by_one(read: Callable[[str], str | None]) -> Callable[[pl.Series], pl.Series]:
-    """Turn a function of one text into one of a series."""
-    return lambda texts: pl.Series([read(text) for text in texts], dtype=pl.String)
+def one_by_one(read: Callable[[str], str | None]) -> Read:
+    """Turn a function of one text into one of a series, which reads each distinct text once."""
+    return lambda texts: by_distinct(
+        texts, lambda distinct: pl.Series([read(text) for text in distinct], dtype=pl.String)
+    )
 
 
 def paired(answers: pl.Series, truths: pl.Series) -> tuple[pl.Series, Ints, Ints]:

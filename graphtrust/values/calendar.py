@@ -17,11 +17,12 @@ _YEAR_FIRST = (
 _YEAR_LAST = (
     r"(?:^|\s)(?<a>[0-9]{1,2})[-/.] ?(?<b>[0-9]{1,2})[-/.] ?(?<y>[0-9]{4}|[0-9]{2})(?:[\s,T]|$)"
 )
+YEAR_LAST_SHAPE = r"(?:^|\D)\d\d?[-/.－／．]\s*\d\d?[-/.－／．]"
 MONTH_NAME = r"(?i)(?:^|[^a-z])(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 CLOCK = (
     r"(?i)(?:^|[^0-9:+])(?<hour>[0-9]{1,2})"
     r"(?:[:h](?<minute>[0-9]{2})(?::(?<second>[0-9]{2})(?:[.,](?<fraction>[0-9]+))?)?"
-    r" ?(?<half>[ap]\.?m\.?|(?-i:[apAP]\b|[ap](?<month>[A-Z]))|noon|midnight)?"
+    r" ?(?<half>(?-i:[ap](?<month>[A-Z][a-z]))|[ap]\.?m\.?|[ap]\b|noon|midnight)?"
     r"|(?:\.(?<dotted_minute>[0-9]{2}))? ?(?<bare_half>[ap]\.?m\b\.?))"
     r"(?: ?(?<zone>z\b|(?:utc|gmt)? ?\(?[-+][0-9]{2}(?::?[0-9]{2})?\)?$"
     r"|(?:utc|gmt|bst|jst|ces?t|(?:[ecmpah]|ak)[sd]t)\b))?"
@@ -42,9 +43,7 @@ def without_clock(texts: pl.Series) -> pl.Series:
 
 def orders_shown(texts: pl.Series) -> pl.Series:
     """Return dmy or mdy for dates that can be read in one order only, DOUBTFUL if in both."""
-    shaped = evaluate(
-        texts, pl.when(TEXT.str.contains(r"(?:^|\D)\d\d?[-/.] ?\d\d?[-/.]")).then(TEXT)
-    )
+    shaped = evaluate(texts, pl.when(TEXT.str.contains(YEAR_LAST_SHAPE)).then(TEXT))
     a, b = pl.col("a").cast(pl.Int32), pl.col("b").cast(pl.Int32)
     order = (
         pl.when((a == b) | (pl.min_horizontal(a, b) > 12) | (a * b == 0))

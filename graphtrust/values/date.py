@@ -23,6 +23,7 @@ class Date(ValueType):
     name = "date"
     noun = "a date"
     styles = calendar.ORDERS
+    doubtful_shape = calendar.YEAR_LAST_SHAPE
 
     def styles_shown(self, texts: pl.Series) -> pl.Series:
         return calendar.orders_shown(texts)

@@ -7,7 +7,7 @@ import polars as pl
 
 from graphtrust.evidence import Floats, Ints
 from graphtrust.values import people
-from graphtrust.values.base import Learnt, ValueType, amend, one_by_one, paired
+from graphtrust.values.base import Learnt, ValueType, one_by_one, paired
 
 # Last, first and middle name count 3 : 2 : 1 (Yin, Han and Yu 2007).
 PART_WEIGHTS = (3, 2, 1)
@@ -26,8 +26,7 @@ class Names(ValueType):
 
     def parse(self, texts: pl.Series, learnt: Learnt, style: str | None = None) -> pl.Series:
         leanings = people.leanings(learnt)
-        read = one_by_one(lambda text: "; ".join(people.find_people(text, leanings)) or None)
-        return amend(texts.clear(len(texts)), texts, read)
+        return one_by_one(lambda text: "; ".join(people.find_people(text, leanings)) or None)(texts)
 
     def similarity(self, values: pl.Series, left: Ints, right: Ints) -> Floats:
         """z/x: how much of left's x people right holds too."""

@@ -46,9 +46,11 @@ class Number(ValueType):
     name = "number"
     noun = "a number"
     styles = ("point", "comma")
+    doubtful_shape = r"\d[.,．，]\d{3}(?:\D|$)"
 
     def learn(self, texts: pl.Series, attribute: str) -> Learnt:
-        used = set(written_units(texts).drop_nulls().unique()) - {""}
+        shapes = texts.str.replace("[0-9][0-9.,]*", "1").unique()
+        used = set(written_units(shapes).drop_nulls()) - {""}
         if not used:
             return {}
         only = used.pop() if len(used) == 1 else None

@@ -33,7 +33,8 @@ FURTHER_WORD = 1.0  # a middle name in full, or a second surname
 INITIAL = 8.0
 
 _REMARK = re.compile(
-    r"\([^()]*(?:\)|$)|\[[^\[\]]*\]|\bet\.? al\b\.?|\band others\b|\bu\. ?a\.|\bph\.? ?d\b|\s-\s.*\bseries\b"
+    r"\([^()]*(?:\)|$)|\[[^\[\]]*\]|\bet\.? al\b\.?|\band others\b|\bu\. ?a\.|\bph\.? ?d\b"
+    r"|\s-\s[^-]{0,60}\bseries\b"
     r"|\b(?:(?:edited|translated|illustrated|foreword|written) )?by\b"
     r"|\b(?:joint )?(?:authors?|editors?|eds|edt|translator|illustrator|contributor)\b\.?",
     re.IGNORECASE,
@@ -143,7 +144,10 @@ def _words(tokens: list[str], *, one_case: bool) -> list[Word]:
         elif not one_case and token.isupper() and len(token) == 2:  # JK Rowling
             words += [Word(letter, key(letter)) for letter in token if key(letter)]
         else:
-            cased = token.title() if token.isupper() or token.islower() else token
+            as_written = not (token.isupper() or token.islower()) or (
+                kind == "particle" and not one_case
+            )
+            cased = token if as_written else token.title()
             cased = re.sub(r"^Mc[a-z]", lambda start: "Mc" + start[0][2].upper(), cased)
             words.append(Word(" ".join([*particles, cased]), key(token)))
             particles = []
@@ -179,7 +183,8 @@ def _cheapest_people(words: list[Word], leaning: Leanings) -> list[list[Word]]:
     def readings(start: int, end: int) -> Iterator[tuple[float, int]]:
         """Yield the cost of words[start:end] as one person, and where the given names begin."""
         commas = [at + 1 for at in range(start, end - 1) if words[at].comma]
-        extra = FURTHER_WORD * max(sum(len(word.key) > 1 for word in words[start:end]) - 2, 0)
+        further = max(sum(len(word.key) > 1 for word in words[start:end]) - 2, 0)
+        extra = FURTHER_WORD * further**2
         if end - start == 1:
             yield LONE_WORD + as_surname[start], start
         elif len(commas) == 1:

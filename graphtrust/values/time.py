@@ -7,7 +7,16 @@ import polars as pl
 
 from graphtrust.evidence import Floats, Ints
 from graphtrust.values import calendar
-from graphtrust.values.base import TEXT, Learnt, ValueType, amend, evaluate, or_identical, paired
+from graphtrust.values.base import (
+    TEXT,
+    Learnt,
+    ValueType,
+    amend,
+    by_distinct,
+    evaluate,
+    or_identical,
+    paired,
+)
 
 MINUTES_OF_TOLERANCE = 10
 DAY = 24 * 60
@@ -17,6 +26,7 @@ DAY_BEGINS = 4 * 60  # on a line, times of day break where the fewest things hap
 _ZONES = {"Z": 0, "UTC": 0, "GMT": 0, "BST": 1, "CET": 1, "CEST": 2, "JST": 9}
 for _zone, _hours in {"A": -4, "E": -5, "C": -6, "M": -7, "P": -8, "AK": -9, "H": -10}.items():
     _ZONES |= {f"{_zone}ST": _hours, f"{_zone}DT": _hours + 1}
+_ISO = r"^[0-9]{4}-[0-9-]{5}[T ][0-9:.]{8,}(?:Z|[-+][0-9:]+)?$"
 _REMARK = r"(?i)\([a-z][^)]*\)|&nbsp;?|\*"
 _STATUS = r"(?i)\b(?:on time|delayed|estimated|scheduled|actual|local|uhr)\b"
 
@@ -32,6 +42,7 @@ class Time(ValueType):
     name = "time"
     noun = "a time"
     styles = calendar.ORDERS
+    doubtful_shape = calendar.YEAR_LAST_SHAPE
     variants: ClassVar = {"clock": {"dated": False}}
 
     def learn(self, texts: pl.Series, attribute: str) -> Learnt:
@@ -106,11 +117,10 @@ def moments(texts: pl.Series, order: str | None) -> pl.Series:
     )
 
     def iso(rest: pl.Series) -> pl.Series:
-        shaped = pl.when(TEXT.str.contains(r"^[0-9]{4}-[0-9-]{5}[T ][0-9:.]{8,}Z?$")).then(TEXT)
-        plain = shaped.str.strip_suffix("Z").str.replace(" ", "T", literal=True)
-        return evaluate(
-            rest, plain.str.to_datetime("%Y-%m-%dT%H:%M:%S%.f", time_unit="ms", strict=False)
-        )
+        shaped = pl.when(TEXT.str.contains(_ISO)).then(TEXT).str.replace(" ", "T", literal=True)
+        zoned = pl.when(TEXT.str.contains("[Z+]|:.*-")).then(shaped).otherwise(shaped + "Z")
+        moment = zoned.str.to_datetime("%Y-%m-%dT%H:%M:%S%.f%#z", time_unit="ms", strict=False)
+        return evaluate(rest, moment.dt.replace_time_zone(None))
 
     def written(rest: pl.Series) -> pl.Series:
         day = pl.col("day")
@@ -155,7 +165,7 @@ def _parts(texts: pl.Series, order: str | None) -> pl.DataFrame:
     return (
         texts.str.extract_groups(calendar.CLOCK)
         .struct.unnest()
-        .with_columns(rest=rest, day=calendar.days(rest, order))
+        .with_columns(rest=rest, day=by_distinct(rest, lambda each: calendar.days(each, order)))
         .select(
             "day",
             has_clock=hour.is_not_null(),
