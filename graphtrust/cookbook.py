@@ -15,6 +15,7 @@ from typing import Any, Literal
 from graphtrust.errors import NotFoundError, UsageError
 
 _PARAMETER = re.compile(r"^// \$(\w+)(?: = (.+?))?: (.+)$", re.MULTILINE)
+_COMMENT = re.compile(r"^//.*\n", re.MULTILINE)
 _NEEDS = re.compile(r"^// needs: (facts|trust)$", re.MULTILINE)
 
 
@@ -43,12 +44,24 @@ class Recipe:
                 ) from None
         return values
 
+    def standalone(self, given: Mapping[str, Any]) -> str:
+        """Return the query with its parameters written in, and without its comments."""
+        values = self.complete(given)
+        code = _COMMENT.sub("", self.cypher).strip()
+        return re.sub(r"\$(\w+)", lambda found: literal(values[found[1]]), code)
+
     @property
     def usage(self) -> str:
         return ", ".join(
             name if default is None else f"{name}={default}"
             for name, default in self.parameters.items()
         )
+
+
+def literal(value: str | float) -> str:
+    """Write a value as Cypher. Invisible characters are escaped, since editors change them."""
+    text = json.dumps(value, ensure_ascii=False)
+    return "".join(each if each.isprintable() else json.dumps(each)[1:-1] for each in text)
 
 
 @cache

@@ -1,13 +1,16 @@
-// Where the result overturns the majority.
+// Where the result overturns the majority, widest margin first.
 // needs: facts
 // $dataset: the data set
 // $limit = 50: the most rows
-MATCH (o:Object {dataset: $dataset}) WHERE o.name IS NOT NULL AND NOT o.tied
-MATCH (o)<-[:ABOUT]-(best:Best), (o)<-[:ABOUT]-(rival:Fact)
-WITH o, rival, COUNT { (best)<-[:CLAIMS]-() } AS votes, COUNT { (rival)<-[:CLAIMS]-() } AS most
-WHERE most > votes
-WITH o, votes, most, rival.value AS value ORDER BY most DESC, value
-WITH o, votes, collect(value)[0] AS majority, max(most) AS most
-RETURN o.name AS object, o.attribute AS attribute, majority, most AS majority_votes,
-       o.value AS answer, votes AS answer_votes, o.confidence AS confidence
+MATCH (o:Object {dataset: $dataset})
+WHERE o.name IS NOT NULL AND NOT o.tied AND COUNT { (o)<-[:ABOUT]-() } > 1
+CALL (o) {
+  MATCH (o)<-[:ABOUT]-(f:Fact)<-[:CLAIMS]-(p {dataset: $dataset}) WHERE p.trust IS NOT NULL
+  WITH f, count(*) AS votes ORDER BY votes DESC, f.value
+  RETURN head(collect(f)) AS commonest, max(votes) AS majority_votes,
+         sum(CASE WHEN f:Best THEN votes ELSE 0 END) AS answer_votes
+}
+WITH * WHERE majority_votes > answer_votes
+RETURN o.name AS object, o.attribute AS attribute, commonest.value AS majority, majority_votes,
+       o.value AS answer, answer_votes, o.confidence AS confidence
 ORDER BY majority_votes - answer_votes DESC, confidence DESC, object, attribute LIMIT $limit

@@ -1,0 +1,16 @@
+// A picture of one object: its values, and who claims those of its most doubtful attribute.
+// $dataset: the data set
+// $object: the object's name
+// $attribute = "": one attribute, or "" for all
+// $limit = 8: the most providers for each value
+MATCH (o:Object {dataset: $dataset, name: $object}) WHERE $attribute IN ["", o.attribute]
+WITH o ORDER BY o.confidence, o.attribute LIMIT 6
+WITH collect(o) AS objects UNWIND objects AS o
+CALL (o) { MATCH about = (o)<-[:ABOUT]-(f:Fact)
+  RETURN about, f ORDER BY f:Best DESC, COUNT { (f)<-[:CLAIMS]-() } DESC LIMIT 4 }
+OPTIONAL CALL (o, f, objects) { MATCH claim = (f)<-[:CLAIMS]-(p {dataset: o.dataset})
+  WHERE o = objects[0] RETURN claim, p ORDER BY p.trust DESC LIMIT $limit }
+WITH collect(DISTINCT about) + collect(claim) AS paths, collect(p) AS shown
+UNWIND paths + COLLECT { UNWIND shown AS p MATCH copy = (p)-[:COPIES]->(q) WHERE q IN shown
+  RETURN copy LIMIT 2 * $limit } AS path
+RETURN path

@@ -1,0 +1,1 @@
+"""The report: figures and one HTML page, made from plain frames."""
