@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import secrets
 import socket
 import subprocess
@@ -94,6 +95,7 @@ class Home:
             java(),
             f"-Xmx{heap}" if heap else "-XX:MaxRAMPercentage=25",
             "-XX:+UseParallelGC",
+            "-XX:+DisplayVMOutputToStderr",
             "-Dfile.encoding=UTF-8",
             *(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in _OPENED_PACKAGES),
             "-cp",
@@ -126,9 +128,7 @@ def cause_in(output: str) -> str:
     """Pick the line that says most about why a Java program failed."""
     lines = [line.strip() for line in output.splitlines() if line[:1].strip()]
     causes = [line for line in lines if line.startswith("Caused by")]
-    errors = [
-        line for line in lines if any(w in line.lower() for w in ("error", "fail", "invalid"))
-    ]
+    errors = [line for line in lines if re.search("(?i)error(?! occurred)|fail|invalid", line)]
     return (causes[-1:] or errors[:1] or lines[-1:] or ["it gave no reason"])[0][:300]
 
 

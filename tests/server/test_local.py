@@ -1,0 +1,129 @@
+import socket
+import stat
+import subprocess
+import sys
+import time
+
+import psutil
+import pytest
+
+import graphtrust
+from graphtrust.server.local import LocalServer
+from tests.processes import finish, launch
+from tests.tables import claims, content
+
+
+def test_the_server_is_private_and_silent(graph, local_server):
+    sockets = local_server.process().net_connections()
+    listening = {each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN}
+    settings = dict(graph.query("SHOW SETTINGS YIELD name, value").rows())
+
+    assert listening <= {"127.0.0.1", "::ffff:127.0.0.1"}
+    assert listening
+    assert stat.S_IMODE(local_server.home.path.stat().st_mode) == 0o700
+    assert stat.S_IMODE((local_server.home.data / "password").stat().st_mode) == 0o600
+    for name in ("dbms.usage_report.enabled", "client.allow_telemetry"):
+        assert settings[name] == "false"
+
+
+def test_credentials_log_in_as_to_any_server(cli, local_server, monkeypatch, name, tmp_path):
+    login = dict(line.split("=") for line in cli("db", "credentials").out.splitlines())
+    claims("a,o,x").write_csv(tmp_path / "claims.csv")
+    for variable, value in login.items():
+        monkeypatch.setenv(variable, value)
+    monkeypatch.setenv("GRAPHTRUST_HOME", str(tmp_path / "unused"))
+
+    assert login["NEO4J_URI"] in cli("load", name, tmp_path / "claims.csv").err
+    assert not (tmp_path / "unused").exists()
+
+
+def test_a_stopped_server_and_a_wrong_password_are_told_apart(cli, local_server, monkeypatch):
+    monkeypatch.setenv("NEO4J_PASSWORD", "not-the-password")
+    monkeypatch.setenv("NEO4J_URI", local_server.start().uri)
+    refused = cli("datasets", fails=True).err
+    with socket.socket() as ours_but_deaf:
+        ours_but_deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("NEO4J_URI", f"neo4j://127.0.0.1:{ours_but_deaf.getsockname()[1]}")
+        absent = cli("datasets", fails=True).err
+    monkeypatch.setenv("NEO4J_URI", "bolt://neo4j:not-the-password@127.0.0.1:1")
+    inline = cli("datasets", fails=True).err
+
+    assert "refused the login" in refused
+    assert "does not answer" in absent
+    for message in (refused, absent, inline):
+        assert message.count("\n") == 1
+        assert "not-the-password" not in message
+
+
+def test_stop_never_signals_a_process_that_is_not_the_server(cli, fresh_server):
+    lookalike = [sys.executable, "-c", "input()", f"--home-dir={fresh_server.home.path}"]
+    with subprocess.Popen(lookalike, stdin=subprocess.PIPE) as other:
+        assert "was not running" in cli("db", "stop").err
+        assert cli("db", "status").out.startswith("stopped")
+        assert other.poll() is None
+        other.communicate(b"\n")
+
+
+def test_a_server_that_cannot_start_says_why(cli, fresh_server, monkeypatch):
+    monkeypatch.setenv("GRAPHTRUST_HEAP", "1k")
+
+    assert "heap" in cli("db", "start", fails=True).err
+
+
+def test_the_life_of_a_home(cli, fresh_server, tmp_path, monkeypatch):
+    """One test, since each start of a server takes seconds."""
+    # Two first starts at once give one server, and no process list shows its password.
+    starts, command_lines = [launch("db", "start"), launch("db", "start")], set()
+    while any(start.poll() is None for start in starts):
+        for process in psutil.process_iter(["cmdline"]):
+            command_lines.add(" ".join(process.info["cmdline"] or ()))
+        time.sleep(0.1)
+    assert [finish(start)[0] for start in starts] == [0, 0]
+    servers = [
+        p
+        for p in psutil.process_iter(["cmdline"])
+        if f"--home-dir={fresh_server.home.path}" in (p.info["cmdline"] or ())
+    ]
+    assert servers == [fresh_server.process()]
+    password = fresh_server.home.password
+    assert password not in "".join(command_lines)
+
+    with graphtrust.connect() as graph:
+        data = graph.load("kept", claims("a,o,x b,o,y"))
+        data.find_facts()
+        before = content(data)
+
+    # After a crash, with its port taken by another program, it starts elsewhere.
+    old_port = fresh_server.home.ports.bolt
+    crashed = fresh_server.process()
+    crashed.kill()
+    while crashed.is_running() and crashed.num_threads() > 1:
+        time.sleep(0.1)
+    with socket.create_server(("127.0.0.1", old_port)) as squatter:
+        cli("db", "backup", tmp_path / "kept.dump")
+        squatter.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            squatter.accept()
+    assert fresh_server.home.ports.bolt != old_port
+
+    # A restore erases nothing unasked, and nothing at all for a damaged file.
+    dump = (tmp_path / "kept.dump").read_bytes()
+    (tmp_path / "cut.dump").write_bytes(dump[: len(dump) // 2])
+    assert "--overwrite" in cli("db", "restore", tmp_path / "kept.dump", fails=True).err
+    cli("db", "restore", tmp_path / "cut.dump", "--overwrite", fails=True)
+    with graphtrust.connect() as graph:
+        assert content(graph.dataset("kept")) == before
+
+    fresh_server.stop()
+    logs = list(fresh_server.root.rglob("*.log"))
+    assert logs
+    assert not [log for log in logs if password in log.read_text()]
+
+    # The backup opens in another home.
+    monkeypatch.setenv("GRAPHTRUST_HOME", str(tmp_path / "another"))
+    try:
+        cli("db", "restore", tmp_path / "kept.dump")
+        with graphtrust.connect() as graph:
+            assert content(graph.dataset("kept")) == before
+    finally:
+        LocalServer().stop()

@@ -1,0 +1,63 @@
+"""A server that is short of memory or of disk."""
+
+import shutil
+import subprocess
+
+import polars as pl
+import pytest
+
+import graphtrust
+from graphtrust.server.local import LocalServer
+from tests.tables import ask, census, claims, stored_claims
+
+
+def many_claims(count, provider, thing):
+    return pl.select(
+        provider=provider, object=thing, value=pl.int_range(count).cast(pl.String) + "x"
+    )
+
+
+def test_little_heap_is_enough_for_batches_and_is_explained_otherwise(fresh_server, monkeypatch):
+    monkeypatch.setenv("GRAPHTRUST_HEAP", "256m")
+    monkeypatch.setenv("GRAPHTRUST_PAGE_CACHE", "64m")
+    with graphtrust.connect() as graph:
+        graph.load("other", claims("a,o,x"))
+        ask(graph, "", "CREATE (:User {name: 'foreign'})", write=True)
+        big = graph.load("big", many_claims(100_000, pl.lit("hub"), pl.int_range(100_000)))
+        big.drop()
+
+        with pytest.raises(graphtrust.DatabaseError, match="GRAPHTRUST_HEAP"):
+            ask(graph, "big", "UNWIND range(1, 9000000) AS i CREATE ({dataset: $d})", write=True)
+
+        assert census(graph, "big") == {}
+        assert stored_claims(graph, "other") == "a,o,x"
+        assert ask(graph, "", "MATCH (u:User) RETURN u.name") == [("foreign",)]
+
+
+@pytest.fixture
+def small_disk(tmp_path, monkeypatch):
+    disk = tmp_path / "disk"
+    disk.mkdir()
+    mount = ["mount", "-t", "tmpfs", "-o", "size=200m", "tmpfs", disk]
+    if not shutil.which("mount") or subprocess.run(mount, capture_output=True).returncode:
+        pytest.skip("a small disk can be mounted only by root, on Linux")
+    monkeypatch.setenv("GRAPHTRUST_HOME", str(disk))
+    yield disk
+    LocalServer().stop()
+    subprocess.run(["umount", disk], check=True)
+
+
+def test_a_full_disk_is_explained_and_loses_nothing(small_disk):
+    more = many_claims(20_000, pl.lit("p"), pl.int_range(20_000))
+    with graphtrust.connect() as graph:
+        graph.load("kept", claims("a,o,x"))
+        (small_disk / "filler").write_bytes(bytes(shutil.disk_usage(small_disk).free - 500_000))
+        with pytest.raises(graphtrust.DatabaseError, match="disk"):
+            graph.load("more", more)
+
+    (small_disk / "filler").unlink()
+    LocalServer().stop()
+    with graphtrust.connect() as graph:
+        assert stored_claims(graph, "kept") == "a,o,x"
+        graph.load("more", more)
+        assert census(graph, "more")["CLAIMS"] == 20_000
