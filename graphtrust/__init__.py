@@ -19,8 +19,7 @@ from graphtrust.errors import (
     StateError,
     UsageError,
 )
-
-__version__ = "0.1.0"
+from graphtrust.version import __version__
 
 __all__ = [
     "DatabaseError",
@@ -29,10 +28,12 @@ __all__ = [
     "Graph",
     "GraphtrustError",
     "InputError",
+    "LocalServer",
     "NotFoundError",
     "StateError",
     "TrustResult",
     "UsageError",
+    "__version__",
     "connect",
     "find_facts",
     "infer_trust",
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
     from graphtrust.graph import Graph, connect
     from graphtrust.jobs import scheduled_on
     from graphtrust.memory import find_facts, infer_trust
+    from graphtrust.server.local import LocalServer
     from graphtrust.trust.result import TrustResult
 else:
     # Imported on first use, so that the command line starts at once.
@@ -52,6 +54,7 @@ else:
         "Dataset": "dataset",
         "FactResult": "facts.result",
         "Graph": "graph",
+        "LocalServer": "server.local",
         "TrustResult": "trust.result",
         "connect": "graph",
         "find_facts": "memory",

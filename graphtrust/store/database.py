@@ -103,10 +103,10 @@ def _refusal(error: exceptions.Neo4jError) -> str:
             "ran out of memory. Give it more heap (for the local server: `graphtrust db stop`, "
             "then set GRAPHTRUST_HEAP=4g) and run the command again."
         )
-    if error.code.startswith("Neo.DatabaseError"):
+    if error.code.startswith("Neo.DatabaseError") or error.code.endswith("DatabaseUnavailable"):
         return (
             f"failed: {error.message}\nA full disk is the usual cause. Free some space, restart "
-            "the server and run the command again."
+            "the server (`graphtrust db stop`, if it is the local one) and run the command again."
         )
     return f"refused: {error.message}"
 

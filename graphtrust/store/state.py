@@ -6,8 +6,8 @@ from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, Literal, Self
 
-from graphtrust import __version__
 from graphtrust.errors import NotFoundError, StateError
+from graphtrust.version import __version__
 
 if TYPE_CHECKING:
     from graphtrust.facts.result import FactResult

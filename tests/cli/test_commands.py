@@ -5,19 +5,11 @@ import subprocess
 import sys
 
 import pytest
-import typer.main
 
-from graphtrust.cli.main import app
 from graphtrust.demo import free_name
+from tests.cli.reference import commands
 from tests.processes import finish, launch
 from tests.tables import claims, stored_claims
-
-
-def commands(command=None, words=()):
-    command = command or typer.main.get_command(app)
-    yield words
-    for name, child in getattr(command, "commands", {}).items():
-        yield from commands(child, (*words, name))
 
 
 @pytest.fixture(scope="module")
@@ -162,9 +154,9 @@ def test_a_review_file_is_filled_in_and_loaded_back(cli, graph, name, tmp_path):
     assert (answer["object"], answer["value"], answer["confidence"]) == ("=o", "y", 1)
 
 
-@pytest.mark.parametrize("words", list(commands()), ids=" ".join)
-def test_every_help_has_an_example(cli, words):
-    assert "Example:\n    graphtrust " in cli(*words, "--help").out
+@pytest.mark.parametrize("command", [each.command_path for each in commands()])
+def test_every_help_has_an_example(cli, command):
+    assert "Example:\n    graphtrust " in cli(*command.split()[1:], "--help").out
 
 
 def test_help_imports_nothing_heavy():
