@@ -1,6 +1,6 @@
 """Settling each attribute's name and type."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import polars as pl
@@ -13,6 +13,7 @@ from graphtrust.readers.rows import Rows
 from graphtrust.readers.table import listed, quoted
 from graphtrust.values import value_type
 from graphtrust.values.base import TEXT
+from graphtrust.values.number import SHOWN
 
 ATTRIBUTE = pl.col("attribute")
 STAMP = "time"  # in `--type time=date:dmy`, the column that says when a row was stated
@@ -119,26 +120,34 @@ def settle_attributes(
     unknown = rows.filter(has_say, ~ATTRIBUTE.is_in(list(attributes)))
     if len(unknown):
         attributes |= {each.name: each for each in infer_types(unknown)}
-    attributes |= _taught(attributes, rows.filter(has_say), stated)
+    attributes |= _taught(attributes, rows.filter(has_say), stated, {each.name for each in settled})
     # The unit of answers to bare numbers changes no claim, and lets "$5" meet "5".
     bare = {
         name: each for name, each in attributes.items() if each.type == "number" and not each.learnt
     }
-    attributes |= _taught(bare, rows.filter(~has_say), stated)
+    attributes |= _taught(bare, rows.filter(~has_say), stated, bare)
     return {name: attributes.get(name, Attribute(name)) for name in names}
 
 
 def _taught(
-    attributes: Mapping[str, Attribute], rows: pl.DataFrame, stated: Mapping[str, Stated]
+    attributes: Mapping[str, Attribute],
+    rows: pl.DataFrame,
+    stated: Mapping[str, Stated],
+    bare: Collection[str],
 ) -> dict[str, Attribute]:
-    """Return the attributes whose parsers have something to learn from `rows`."""
+    """Return the attributes that learn something from `rows`. Numbers that were `bare` stay so."""
     learners = [name for name, each in attributes.items() if each.type not in ("text", "date")]
-    telling = rows.select("attribute", "text").filter(ATTRIBUTE.is_in(learners))
-    telling = telling.filter(~TEXT.str.contains(rf"^[-0-9.]+$|{PLACEHOLDER}")).unique()
+    rows = rows.select("attribute", "text").filter(ATTRIBUTE.is_in(learners))
+    telling = rows.filter(~TEXT.str.contains(rf"^[-0-9.]+$|{PLACEHOLDER}"))["attribute"].unique()
+    rows = rows.filter(ATTRIBUTE.is_in(telling.implode()), ~TEXT.str.contains(PLACEHOLDER))
     taught = {}
-    for own in telling.partition_by("attribute"):
+    for own in rows.unique().partition_by("attribute"):
         name = own["attribute"][0]
         kind = value_type(attributes[name].type)
-        overruled = kind.variants.get(stated[name].style, {}) if name in stated else {}
-        taught[name] = Attribute(name, kind.name, {**kind.learn(own["text"], name), **overruled})
+        learnt = dict(kind.learn(own["text"], name))
+        if name in stated:
+            learnt |= kind.variants.get(stated[name].style, {})
+        if name in bare:
+            learnt.pop(SHOWN, None)
+        taught[name] = Attribute(name, kind.name, learnt)
     return taught

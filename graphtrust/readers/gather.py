@@ -149,11 +149,7 @@ class Gatherer:
             for other in ("ratings", "links"):
                 if len(assign(table.headers, other, self.columns).keys() - {"time", "item"}) == 3:
                     kind = other
-            cause = (
-                f"only a header ({listed(table.headers)})"
-                if table.headed and table.headers
-                else "nothing"
-            )
+            cause = f"only a header ({listed(table.headers)})" if table.headers else "nothing"
             raise InputError(f"There are no {kind} in {table.source}: it holds {cause}.")
 
     def _rows(self, table: Table, layout: Layout) -> Rows:

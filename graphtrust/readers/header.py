@@ -34,7 +34,7 @@ def with_found_header(table: Table, wanted: Collection[str] = ()) -> Table:
         return (words if words > 1 or (opens and is_full) else 0), is_full, -at
 
     at = max(range(len(rows)), key=merit)
-    return _named(table.after(at + 1), table.cells.row(at), table.lines[at])
+    return with_header(table.after(at + 1), table.cells.row(at))
 
 
 def with_given_header(table: Table, header: Sequence[str]) -> Table:
@@ -47,7 +47,7 @@ def with_given_header(table: Table, header: Sequence[str]) -> Table:
     names = [name for name in header if name]
     absent = {f"absent {at}": pl.lit(None, pl.String) for at in range(cells.width, len(names))}
     table = replace(table, cells=cells.with_columns(**absent))
-    return _named(table, [*names, *[None] * (table.cells.width - len(names))], None)
+    return with_header(table, [*names, *[None] * (table.cells.width - len(names))])
 
 
 def without_added_header(table: Table) -> Table:
@@ -59,18 +59,19 @@ def without_added_header(table: Table) -> Table:
     )
 
 
-def _named(body: Table, header: Sequence[str | None], line: int | None) -> Table:
+def with_header(body: Table, header: Sequence[str | None]) -> Table:
+    """Name the columns, and drop those that have neither a name nor a cell."""
     width = max((at + 1 for at, name in enumerate(header) if name), default=0)
     columns: dict[str, pl.Series] = {}
     for at, (cell, column) in enumerate(zip(header, body.cells, strict=True)):
         filled = column.is_not_null()
-        name = " ".join(cell.split()) if cell else None
+        name = " ".join((cell or "").split())
+        if name == "*" or name.startswith("^"):  # polars would take it for a pattern
+            name = f" {name}"
         if name in columns and not filled.any():
             continue
         if name in columns and not column.equals(columns[name]):
-            raise InputError(
-                f"{body.source}, line {line}: two columns are called {quoted(name)}. Rename one."
-            )
+            raise InputError(f"{body.source} has two columns called {quoted(name)}. Rename one.")
         if name:
             columns[name] = column
         elif at >= width and body.separator and filled.any():

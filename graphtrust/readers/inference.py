@@ -74,7 +74,7 @@ def _only_times() -> pl.Expr:
 def _decide(profile: dict[str, Any], rows: pl.DataFrame) -> Attribute:
     name = profile["attribute"]
     meaning = vocabulary.meaning(name)
-    if profile["time"] >= MOST and profile["of_day"] > 1 - MOST:
+    if profile["time"] >= MOST and profile["of_day"] > 1 - MOST and meaning != "quantity":
         return Attribute(name, "time")
     if profile["date"] >= MOST and meaning != "code":
         return Attribute(name, "date")

@@ -147,7 +147,7 @@ def _with_unit(table: Table, layout: Layout, header: str) -> pl.Series:
 def _spread(rows: Rows, layout: Layout) -> None:
     """Give each cell of a wide table a row of its own, in reading order."""
     if layout.spread:
-        numbered = {str(at): header for at, header in enumerate(layout.spread)}
+        numbered = {str(at): header.strip() for at, header in enumerate(layout.spread)}
         rows.frame = (
             rows.frame.unpivot(
                 list(numbered), index=[*layout.roles, "line"], variable_name=layout.spread_role

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 import polars as pl
 
 from graphtrust.errors import InputError, UsageError
-from graphtrust.readers import delimited, frames, limits
+from graphtrust.readers import delimited, frames, limits, workbooks
 from graphtrust.readers.formats import Part
 from graphtrust.readers.table import Table
 
@@ -92,7 +92,7 @@ def _up_to_limit(name: str, stream: Any) -> bytes:
 def tables_in(name: str, data: bytes, part: Part) -> list[Table]:
     """Tell a file's kind by its first bytes, since standard input has no extension."""
     if data.startswith(_WORKBOOK):
-        sheets = dict(frames.from_workbook(name, data))
+        sheets = dict(workbooks.sheets_in(name, data))
         if len(sheets) < 2:
             return list(sheets.values()) or [Table.of(name, pl.DataFrame())]
         return [

@@ -14,6 +14,7 @@ Learnt = Mapping[str, Any]
 Read = Callable[[pl.Series], pl.Series]
 
 DOUBTFUL = "?"
+LONGEST_PARSED = 200  # bytes of a number, date or time
 TEXT = pl.col("text")
 
 
@@ -63,6 +64,13 @@ def evaluate(texts: pl.Series, expression: pl.Expr) -> pl.Series:
     """Return an expression of TEXT for each of `texts`."""
     frame = texts.cast(pl.String).to_frame("text").lazy()
     return frame.with_columns(text=expression).collect().to_series()
+
+
+def tidied(texts: pl.Series) -> pl.Series:
+    """Return texts in plain digits and spaces; null if too long to parse, or raised, as in 10²."""
+    fit = (TEXT.str.len_bytes() <= LONGEST_PARSED) & ~TEXT.str.contains(r"(?:^|\P{L})\p{No}")
+    plain = pl.when(fit).then(TEXT).str.normalize("NFKC")
+    return evaluate(texts, plain.str.replace_all(r"\s{2,}|[^\S ]", " "))
 
 
 def amend(done: pl.Series, texts: pl.Series, read: Read) -> pl.Series:

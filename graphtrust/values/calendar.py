@@ -5,7 +5,7 @@ from datetime import datetime
 
 import polars as pl
 
-from graphtrust.values.base import DOUBTFUL, TEXT, amend, evaluate, one_by_one
+from graphtrust.values.base import DOUBTFUL, TEXT, amend, evaluate, one_by_one, tidied
 
 ORDERS = ("dmy", "mdy")
 NO_YEAR = "0004"  # stands for an unstated year; a leap year, so that 29 February has a place
@@ -27,13 +27,6 @@ CLOCK = (
     r"(?: ?(?<zone>z\b|(?:utc|gmt)? ?\(?[-+][0-9]{2}(?::?[0-9]{2})?\)?$"
     r"|(?:utc|gmt|bst|jst|ces?t|(?:[ecmpah]|ak)[sd]t)\b))?"
 )
-_LONGEST = 100
-
-
-def tidied(texts: pl.Series) -> pl.Series:
-    """Return the texts in plain digits and spaces, and null for those too long to be a date."""
-    short = pl.when(TEXT.str.len_bytes() <= _LONGEST).then(TEXT)
-    return evaluate(texts, short.str.normalize("NFKC").str.replace_all(r"\s{2,}|[^\S ]", " "))
 
 
 def without_clock(texts: pl.Series) -> pl.Series:

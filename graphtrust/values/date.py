@@ -5,7 +5,16 @@ import polars as pl
 
 from graphtrust.evidence import Floats, Ints
 from graphtrust.values import calendar
-from graphtrust.values.base import TEXT, Learnt, ValueType, amend, evaluate, or_identical, paired
+from graphtrust.values.base import (
+    TEXT,
+    Learnt,
+    ValueType,
+    amend,
+    evaluate,
+    or_identical,
+    paired,
+    tidied,
+)
 
 DAYS_TO_NO_CREDIT = 100
 
@@ -57,7 +66,7 @@ def _day(iso: pl.Expr) -> pl.Expr:
 
 
 def _spans(texts: pl.Series, order: str | None) -> pl.Series:
-    ends = calendar.tidied(texts).str.replace(_SPAN, "${1} to ${2}").str.splitn(" to ", 2)
+    ends = tidied(texts).str.replace(_SPAN, "${1} to ${2}").str.splitn(" to ", 2)
     start, end = ends.struct.unnest()
     periods = pl.DataFrame({"first": _periods(start, order), "last": _periods(end, order)})
     first, last = pl.col("first"), pl.col("last")

@@ -13,9 +13,11 @@ from graphtrust.values.base import (
     Learnt,
     ValueType,
     amend,
+    by_distinct,
     evaluate,
     or_identical,
     same,
+    tidied,
 )
 
 # What programs write, and nearly all that files hold.
@@ -33,14 +35,15 @@ _WHOLE = (
 )
 _WITH_POINT = "^" + _WHOLE.format(",") + r"(?:\.[0-9]+)?$"
 _WITH_COMMA = "^" + _WHOLE.format(r"\.") + r"(?:,[0-9]+)?$"
-_LONGEST = 200
+SHOWN = "shown"  # in what is learnt: values carry the attribute's own unit
 
 
 class Number(ValueType):
-    """A plain decimal, exact to every digit, then its unit unless that is the attribute's own.
+    """A plain decimal, exact to every digit, and then its unit.
 
-    An attribute's own unit is the one in its header, or the only one that its values use. So
-    "$5" and "5" are one fact, while "$5" and "€5" never are.
+    An attribute's own unit is the one in its header, or the only one that its values use. A bare
+    number has that unit, so "$5" and "5" are one fact, while "$5" and "€5" never are. The own
+    unit goes without saying, unless it is a measure that most values show, as in "32 GB".
     """
 
     name = "number"
@@ -49,12 +52,18 @@ class Number(ValueType):
     doubtful_shape = r"\d[.,．，]\d{3}(?:\D|$)"
 
     def learn(self, texts: pl.Series, attribute: str) -> Learnt:
-        shapes = texts.str.replace("[0-9][0-9.,]*", "1").unique()
-        used = set(written_units(shapes).drop_nulls()) - {""}
+        shapes = texts.str.replace("[0-9][0-9.,]*", "1")
+        written = by_distinct(shapes, written_units).drop_nulls()
+        used = set(written.unique()) - {""}
         if not used:
             return {}
-        only = used.pop() if len(used) == 1 else None
-        return {"unit": units.unit_in_header(attribute) or (only if only in units.KNOWN else "")}
+        if unit := units.unit_in_header(attribute):
+            return {"unit": unit}
+        only = used.pop()
+        if used or only not in units.KNOWN:
+            return {"unit": ""}
+        is_shown = only not in units.CURRENCIES and 2 * (written == only).sum() >= len(written)
+        return {"unit": only, SHOWN: True} if is_shown else {"unit": only}
 
     def styles_shown(self, texts: pl.Series) -> pl.Series:
         plain = (
@@ -71,9 +80,11 @@ class Number(ValueType):
         return shown.replace("", None)
 
     def parse(self, texts: pl.Series, learnt: Learnt, style: str | None = None) -> pl.Series:
+        own = learnt.get("unit", "")
+        suffix = f" {own}" if learnt.get(SHOWN) else ""
         plain = TEXT.str.contains(PLAIN) & (style != "comma")
-        done = evaluate(texts, pl.when(plain).then(_trimmed(TEXT)))
-        return amend(done, texts, lambda rest: _canonical(rest, learnt.get("unit", ""), style))
+        done = evaluate(texts, pl.when(plain).then(_trimmed(TEXT) + suffix))
+        return amend(done, texts, lambda rest: _canonical(rest, own, suffix, style))
 
     def similarity(self, values: pl.Series, left: Ints, right: Ints) -> Floats:
         """1 − |a − b| / max(|a|, |b|), not below 0; and 0 across units."""
@@ -102,13 +113,11 @@ def written_units(texts: pl.Series) -> pl.Series:
 def _parts(texts: pl.Series) -> pl.DataFrame:
     """Split written numbers into negative, digits, power, unit (null if no number) and style."""
     tidy = (
-        pl.when(TEXT.str.len_bytes() <= _LONGEST)
-        .then(TEXT)
-        .str.normalize("NFKC")
-        .str.replace_many(["−", "–", "’"], ["-", "-", "'"])
-        .str.replace(r"^([^0-9(]*)\((.*)\)([^0-9]*)$", "-${1}${2}${3}")  # as accountants write
+        TEXT.str.replace_many(["−", "–", "’"], ["-", "-", "'"]).str.replace(
+            r"^([^0-9(]*)\((.*)\)([^0-9]*)$", "-${1}${2}${3}"
+        )  # as accountants write
     )
-    parts = evaluate(texts, tidy).str.extract_groups(_WRITTEN).struct.unnest()
+    parts = evaluate(tidied(texts), tidy).str.extract_groups(_WRITTEN).struct.unnest()
     digits, unit = pl.col("digits"), pl.coalesce("currency", "unit").str.strip_suffix(".")
     signs = pl.concat_str("sign", "inner_sign", "last_sign", ignore_nulls=True)
     scale = pl.col("scale").str.to_lowercase().replace_strict(units.POWERS_OF_TEN, default=0)
@@ -136,7 +145,7 @@ def _parts(texts: pl.Series) -> pl.DataFrame:
     )
 
 
-def _canonical(texts: pl.Series, own_unit: str, style: str | None) -> pl.Series:
+def _canonical(texts: pl.Series, own_unit: str, own_suffix: str, style: str | None) -> pl.Series:
     parts = _parts(texts)
     digits, unit = pl.col("digits"), pl.col("unit")
     amounts = parts.select(
@@ -150,7 +159,7 @@ def _canonical(texts: pl.Series, own_unit: str, style: str | None) -> pl.Series:
     amounts = amounts.scatter(scaled, pl.Series(plain, dtype=pl.String))
     amount = pl.lit(amounts).str.strip_chars_start("0").str.replace(r"^(\.|$)", "0${1}")
     sign = pl.when("negative").then(pl.lit("-")).otherwise(pl.lit(""))
-    suffix = pl.when(unit.is_in(["", own_unit])).then(pl.lit("")).otherwise(" " + unit)
+    suffix = pl.when(unit.is_in(["", own_unit])).then(pl.lit(own_suffix)).otherwise(" " + unit)
     return parts.select(_trimmed(sign + amount) + suffix).to_series()
 
 

@@ -16,6 +16,7 @@ from graphtrust.values.base import (
     evaluate,
     or_identical,
     paired,
+    tidied,
 )
 
 MINUTES_OF_TOLERANCE = 10
@@ -130,16 +131,14 @@ def moments(texts: pl.Series, order: str | None) -> pl.Series:
         )
         return parts.select(_moment(day, utc=True)).to_series()
 
-    return amend(amend(evaluate(texts, stamp), texts, iso), texts, written)
+    found = amend(amend(evaluate(texts, stamp), texts, iso), texts, written)
+    return found.set(~found.dt.year().is_between(1, 9999).fill_null(True), None)
 
 
 def _parts(texts: pl.Series, order: str | None) -> pl.DataFrame:
     """Split texts into day, clock and offset (both in milliseconds), and has_clock."""
     texts = (
-        calendar.tidied(texts)
-        .str.replace_all(_REMARK, " ")
-        .str.replace_all(_STATUS, " ")
-        .str.strip_chars()
+        tidied(texts).str.replace_all(_REMARK, " ").str.replace_all(_STATUS, " ").str.strip_chars()
     )
     rest = calendar.without_clock(texts)
     hour, second = pl.col("hour").cast(pl.Int64), pl.col("second").cast(pl.Int64).fill_null(0)
@@ -159,8 +158,12 @@ def _parts(texts: pl.Series, order: str | None) -> pl.DataFrame:
         shift.sign() * (shift.abs() // 100 * 60 + shift.abs() % 100),
         zone.replace_strict(_ZONES, default=None, return_dtype=pl.Int64) * 60,
     )
-    # Digits that are left over, and are no day, would be dropped unseen.
-    understood = pl.col("day").is_not_null() | ~pl.col("rest").str.contains("[0-9]")
+    # Nothing is dropped unseen: digits that are no day, or the end of 09:00-17:00.
+    understood = (
+        pl.when(pl.col("day").is_null())
+        .then(~pl.col("rest").str.contains("[0-9]") & ~zone.str.starts_with("-").fill_null(False))
+        .otherwise(~pl.col("rest").str.contains(calendar.CLOCK))
+    )
     valid = understood & (minute < 60) & (second < 60) & (hour * 60 + minute <= DAY)
     return (
         texts.str.extract_groups(calendar.CLOCK)

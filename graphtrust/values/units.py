@@ -2,51 +2,11 @@
 
 import re
 
-CURRENCY_CODES = [
-    "AED",
-    "ARS",
-    "AUD",
-    "BGN",
-    "BRL",
-    "CAD",
-    "CHF",
-    "CLP",
-    "CNY",
-    "COP",
-    "CZK",
-    "DKK",
-    "EGP",
-    "EUR",
-    "GBP",
-    "HKD",
-    "HUF",
-    "IDR",
-    "ILS",
-    "INR",
-    "JPY",
-    "KES",
-    "KRW",
-    "MXN",
-    "MYR",
-    "NGN",
-    "NOK",
-    "NZD",
-    "PHP",
-    "PKR",
-    "PLN",
-    "RON",
-    "RUB",
-    "SAR",
-    "SEK",
-    "SGD",
-    "THB",
-    "TRY",
-    "TWD",
-    "UAH",
-    "USD",
-    "VND",
-    "ZAR",
-]
+_CODES = """
+    AED ARS AUD BGN BRL CAD CHF CLP CNY COP CZK DKK EGP EUR GBP HKD HUF IDR ILS INR JPY KES KRW
+    MXN MYR NGN NOK NZD PHP PKR PLN RON RUB SAR SEK SGD THB TRY TWD UAH USD VND ZAR
+"""
+CURRENCY_CODES = _CODES.split()
 
 # Each line is one unit: its canonical spelling, then others. Letter case does not matter.
 _SPELLINGS = """
@@ -92,10 +52,12 @@ _SPELLINGS = """
 _LINES = [line.split() for line in _SPELLINGS.strip().splitlines()]
 _LINES += [[code] for code in CURRENCY_CODES]
 CANONICAL = {spelling.lower(): line[0] for line in _LINES for spelling in line}
+del CANONICAL["g"], CANONICAL["h"]  # 5G is no weight
 CANONICAL |= dict.fromkeys(["metre", "metres", "meter", "meters"], "m")
 
 # Here letter case does matter: mW is not MW, nor Mb MB.
 _CASED = "m mm µm nm m2 m3 km2 mg t ml cl s ms W mW kW MW V mAh Hz kHz MHz GHz kB KB MB GB TB °"
+CURRENCIES = {*CURRENCY_CODES, "¥", "kr"}
 KNOWN = sorted({*CANONICAL.values(), *_CASED.replace("µ", "μ").split()})
 
 POWERS_OF_TEN = {"thousand": 3, "million": 6, "mn": 6, "billion": 9, "bn": 9}

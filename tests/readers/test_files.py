@@ -125,6 +125,16 @@ def test_a_workbook_with_a_sheet_per_provider(claims):
     assert claims(book) == [("Acme", "k", "Price", "5"), ("Bolt", "k", "Price", "6")]
 
 
+def test_a_stray_cell_far_out_in_a_workbook_is_refused_before_it_fills_memory(load):
+    saved = io.BytesIO()
+    with xlsxwriter.Workbook(saved) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, FRAME.columns)
+        sheet.write("XFD1048576", "x")
+    with pytest.raises(InputError, match="reaches to cell XFD1048576"):
+        load(saved.getvalue())
+
+
 def test_crowd_kits_frames(load):
     labels = pd.DataFrame({"task": [1, 1, 2], "worker": [7, 8, 7], "label": [0, 1, None]})
     truth = pd.Series([1], index=pd.Index([1], name="task"), name="true_label")

@@ -39,6 +39,12 @@ def test_a_catalogue(load):
     assert [(each.count, each.lines) for each in batch.skipped] == [(1, (3,))]
 
 
+def test_odd_headers_are_plain_names(claims):
+    frame = pl.DataFrame({"source": "a", "item": "o", "*": "x", "^.*$": "y", " size\n": "z"})
+    for source in (frame, frame.write_csv()):
+        assert [row[2:] for row in claims(source)] == [("*", "x"), ("^.*$", "y"), ("size", "z")]
+
+
 def test_a_weak_header_is_the_provider_only_where_objects_recur(claims, file):
     assert claims("site,city,population\na,o,50\nb,o,60\n")[1] == ("b", "o", "population", "60")
     assert claims(file("sku,model,price\nk,X1,5\n", "acme.csv"))[0] == ("acme", "k", "model", "X1")

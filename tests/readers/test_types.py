@@ -42,6 +42,9 @@ def values(batch):
         ("value", ["1.2.10", "1.2.11", "2.0.10"], "text"),
         ("value", ["12A", "14B", "9C"], "text"),
         ("value", ["John 3:16", "Mark 4:20", "Luke 2:11"], "text"),
+        ("value", ["09:00-17:00", "09:00-12:00", "9am-5pm"], "text"),
+        ("duration", ["3:45", "3:46", "12:10"], "text"),
+        ("value", ["5G", "4G", "5G"], "text"),
         ("value", ["May", "June", "April"], "text"),
         ("value", ["2001-04-03", "3 Apr 2001", "23/4/2001"], "date"),
         ("value", ["2001-04-03 00:00:00", "2001-04-04 00:00:00", "unknown"], "date"),
@@ -164,6 +167,13 @@ def test_a_settled_attribute_keeps_its_name_type_and_lessons(load):
     assert (values(later), later.attributes) == (["5.5", "1", "5.5 EUR"], first.attributes)
     with pytest.raises(UsageError, match=r"loaded as number.*--replace"):
         load(column(["5"], "Price"), settled=first.attributes, types={None: "text"})
+
+
+def test_bare_numbers_stay_bare_when_a_later_file_shows_their_unit(load):
+    first = load(column(["5.5", "6", "7"], "weight"))
+    later = load(column(["5.5 kg", "6kg", "7 KG"], "weight"), settled=first.attributes)
+    assert values(later) == values(first)
+    assert values(load(column(["5.5 lb"], "weight"), settled=later.attributes)) == ["5.5 lb"]
 
 
 def test_names_are_read_as_the_first_load_learnt_to(load):

@@ -54,6 +54,8 @@ def test_an_unknown_type_lists_the_known_ones():
         "1e999": None,
         "1,2,3": None,
         "10-12": None,
+        "10²": None,
+        "10 m²": "10 m2",
         "--5": None,
         "$5 €": None,
     }.items(),
@@ -71,6 +73,7 @@ def test_a_style_settles_only_doubtful_numbers():
 def test_the_only_unit_goes_without_saying_but_two_stay_apart():
     assert parsed("number", "$5", "5.00 USD", "5") == ["5", "5", "5"]
     assert parsed("number", "$5", "€5", "5") == ["5 USD", "5 EUR", "5"]
+    assert parsed("number", "32GB", "64 GB", "32") == ["32 GB", "64 GB", "32 GB"]
     assert parsed("number", "5k", "5") == ["5 k", "5"]
 
 
