@@ -12,7 +12,8 @@ from graphtrust.trust.priors import PaperPriors, Priors, average, refit, usual_p
 from graphtrust.trust.scoring import expit
 from graphtrust.trust.sweep import sweep
 
-WATCHED = ("share of trust", "mean propensity", "mean ability")
+# The first is a mean over pairs, and the others are means over users.
+WATCHED = ("share of trust", "mean propensity", "mean ability", "mean trust ratio given")
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,9 +62,12 @@ def sample(
 
 
 def _watch(layout: Layout, base: float, factors: Floats, trials: Floats) -> list[float]:
-    trusting = trials[0].sum() + layout.unrated_trust_given.sum()
+    trusters = layout.trusters
+    given = layout.unrated_trust_given.copy()
+    given[layout.raters] += trials[0].sum(axis=0)
     return [
-        trusting / len(layout.trusters.other),
-        expit(factors[0, layout.trusters.members]).mean(),
+        given.sum() / len(trusters.other),
+        expit(factors[0, trusters.members]).mean(),
         expit(base + factors[1, layout.trustees.members]).mean(),
+        (given[trusters.members] / np.diff(trusters.starts)).mean(),
     ]

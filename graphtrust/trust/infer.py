@@ -9,7 +9,7 @@ from graphtrust.evidence.arrays import Ints, positions
 from graphtrust.evidence.network import Network
 from graphtrust.progress import step
 from graphtrust.trust.connected import connected_part
-from graphtrust.trust.model import Model, fit
+from graphtrust.trust.model import Model, fit, repeatable
 from graphtrust.trust.options import InferOptions
 from graphtrust.trust.pairs import Pairs, find, pairs_of
 from graphtrust.trust.result import TrustResult
@@ -31,9 +31,10 @@ def infer(
     if options.connected:
         network = connected_part(whole)
     known, scale = pairs_of(network, constants["parts"])
-    model = fit(options.model, known, constants, options.seed)
+    with repeatable():
+        model = fit(options.model, known, constants, options.seed)
 
-    with step("Scoring pairs"):
+    with step("Scoring pairs"), repeatable():
         trust = (known.weight > 0).astype(np.float64)
         silent = ~known.stated
         trust[silent], sd = model.predict(known[silent], "silent")
@@ -129,7 +130,8 @@ def _limits(pairs: Pairs, model: Model) -> list[str]:
     if not convergence["converged"]:
         notes.append(
             f"The chains did not agree in {convergence['sweeps']:,} sweeps (R-hat "
-            f"{convergence['r_hat']:.2f}, {convergence['effective_samples']:,} effective samples). "
+            f"{convergence['r_hat']:.2f}, {convergence['effective_samples']:,} effective samples, "
+            f"shares of trust {convergence['trust_share_gap']:.3f} apart). "
             "Raise the setting max_sweeps."
         )
     return notes

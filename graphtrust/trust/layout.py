@@ -11,11 +11,11 @@ from graphtrust.trust.pairs import Pairs, order_by
 
 @dataclass(frozen=True, eq=False)
 class Side:
-    """All pairs, grouped by the user at one end."""
+    """Pairs, grouped by the user at one end."""
 
     members: Ints  # (G,) the users with a pair
     starts: Ints  # (G + 1,)
-    other: Indices  # (P,) the user at the other end, plus U if the pair has no ratings
+    other: Indices  # (P,) twice the user at the other end, plus 1 if the pair has no ratings
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +38,7 @@ class Layout:
     silent: Silent
     raters: Ints  # the users who gave ratings
     unrated: Pairs  # the links without ratings
+    unrated_of_raters: Side  # those of them that raters stated
     rated_tally: Floats
     trust_tally: Floats  # over stated trust
     distrust_tally: Floats  # over stated distrust
@@ -50,11 +51,11 @@ def lay_out(pairs: Pairs) -> Layout:
     users = pairs.users
     silent, unrated = pairs[~pairs.stated], pairs[~pairs.rated]
     rated_tally = _tally(pairs, pairs.rated)
-    shift = users * ~pairs.rated
+    of_raters = unrated[rated_tally[0, unrated.truster] > 0]
     return Layout(
         users,
-        _side(pairs.truster, pairs.trustee + shift),
-        _side(pairs.trustee, (pairs.truster + shift)[order_by(pairs.trustee)]),
+        _side(pairs.truster, 2 * pairs.trustee + ~pairs.rated),
+        _side(pairs.trustee, (2 * pairs.truster + ~pairs.rated)[order_by(pairs.trustee)]),
         Silent(
             np.searchsorted(silent.truster, np.arange(users + 1)),
             silent.trustee.astype(np.uint32),
@@ -63,6 +64,7 @@ def lay_out(pairs: Pairs) -> Layout:
         ),
         np.flatnonzero(rated_tally[0]),
         unrated,
+        _side(of_raters.truster, 2 * of_raters.trustee + 1),
         rated_tally,
         _tally(pairs, pairs.rated & (pairs.weight > 0)),
         _tally(pairs, pairs.rated & (pairs.weight < 0)),

@@ -1,9 +1,11 @@
 """Fitting any of the models to pairs, and predicting with it."""
 
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from graphtrust.errors import UsageError
 from graphtrust.evidence.arrays import Floats
@@ -29,6 +31,12 @@ class Model:
             return probability, sd
         moved = expit(logit(probability) + self.shape.correction(pairs)).clip(SUREST, 1 - SUREST)
         return moved, sd * np.sqrt(moved * (1 - moved) / (probability * (1 - probability)))
+
+
+def repeatable() -> AbstractContextManager[object]:
+    """Keep BLAS to one thread, since the order of its sums depends on how many it has."""
+    limits: AbstractContextManager[object] = threadpool_limits(1, "blas")
+    return limits
 
 
 def fit(name: str, pairs: Pairs, constants: Mapping[str, float], seed: int) -> Model:

@@ -65,7 +65,7 @@ def find(keys: Ints, wanted: Ints) -> Ints:
 
 
 def order_by(user: Ints) -> Ints:
-    """Return the stable order of `user`. Sorting packed keys is several times faster than argsort."""
+    """Return the stable order of `user`. Sorting packed keys is far faster than argsort."""
     return np.sort(user << 32 | np.arange(len(user))) & 0xFFFFFFFF
 
 

@@ -49,8 +49,8 @@ class Rate:
 class Priors:
     """Propensity is Normal(base, propensity_sd) and ability Normal(0, ability_sd), in log-odds.
 
-    Links without ratings are seen only because they were stated, so they have a base rate of
-    their own, `unrated_shift` away. `rates` are those of stating trust, stating distrust, liking
+    Links without ratings have a base rate of their own, `unrated_shift` away.
+    `rates` are those of stating trust, stating distrust, liking
     under trust and liking under distrust.
     """
 
@@ -122,9 +122,9 @@ def _spread(deviations: Floats) -> float:
 
 
 def _unrated_shift(priors: Priors, layout: Layout, factors: Floats) -> float:
-    """Take a Newton step, under a standard normal prior around what expressiveness implies."""
+    """Take a Newton step, under a standard normal prior."""
     links, shift = layout.unrated, priors.unrated_shift
-    implied = np.log(priors.rates[0].mean / priors.rates[1].mean)
-    chance = expit(factors[0, links.truster] + factors[1, links.trustee] + shift)
-    slope = ((links.weight > 0) - chance).sum() + implied - shift
+    if_stated = factors[0] + np.log(factors[2] / factors[3])
+    chance = expit(if_stated[links.truster] + factors[1, links.trustee] + shift)
+    slope = ((links.weight > 0) - chance).sum() - shift
     return shift + float(np.clip(slope / ((chance * (1 - chance)).sum() + 1), -1, 1))

@@ -21,9 +21,13 @@ from graphtrust.trust.scoring import Observability, Terms, score, terms_of
 LEARNING_SWEEPS, LEARNING_ROUNDS = 20, 15
 PRIORS_AGREE = 0.1  # in log-odds
 ENOUGH_SAMPLES = 50
-DRAWS = (64, 512)  # the fewest and the most kept, over all chains
+SHARES_AGREE = 0.01
+SWEEPS = (128, 1024)  # the least and the greatest limit that size alone sets
+SWEPT_PAIRS = 100_000_000  # between those, sweeps × pairs is about this
+DRAWS = (64, 256)  # the fewest and the most kept, over all chains
 DRAWN_PAIRS = 100_000_000  # between those, draws × pairs is about this
 TRACE_POINTS = 50
+BURN_IN = 100
 SETTLING_SWEEPS, MOST_RESAMPLED = 5, 48
 
 
@@ -57,7 +61,7 @@ def sample_as_printed(layout: Layout, constants: Mapping[str, float], rng: Gener
     priors = PaperPriors.from_constants(constants)
     even = np.repeat([[0.0], [0.0], [0.5], [0.5], [0.5], [0.5]], layout.users, axis=1)
     chains = [Chain(even, own) for own in rng.spawn(int(constants["chains"]))]
-    burn_in = int(constants["max_sweeps"]) // 5
+    burn_in = min(_limit(layout, constants), BURN_IN)
     with step("Warming up"):
         warm = run_all(partial(sample, layout, priors, burn_in, burn_in), chains)
     return sample_until_agreed(layout, priors, [stretch.end for stretch in warm], constants)
@@ -79,9 +83,9 @@ def sample_until_agreed(
     constants: Mapping[str, float],
 ) -> Posterior:
     """Double the chains' length until they agree, thinning the draws to keep their number."""
-    limit = int(constants["max_sweeps"])
+    limit = _limit(layout, constants)
     wanted = np.clip(DRAWN_PAIRS // len(layout.trusters.other), *DRAWS) // len(chains)
-    kept = int(np.clip(wanted, 2, limit // 2)) // 2 * 2
+    kept = int(np.clip(wanted, 4, limit // 2)) // 2 * 2
     sweeps, stride = 2 * kept, 2
     traces = np.empty((len(chains), len(WATCHED), 0))
     draws = np.empty((*chains[0].factors.shape, 0), np.float32)
@@ -95,6 +99,11 @@ def sample_until_agreed(
         sweeps, stride = traces.shape[2], 2 * stride
         if convergence["converged"] or 2 * sweeps > limit:
             return Posterior(priors, np.ascontiguousarray(draws), convergence)
+
+
+def _limit(layout: Layout, constants: Mapping[str, float]) -> int:
+    by_size = np.clip(SWEPT_PAIRS // len(layout.trusters.other), *SWEEPS)
+    return max(int(constants["max_sweeps"] or by_size), 8)
 
 
 def _learn_priors(layout: Layout, rng: Generator) -> tuple[list[Chain], Priors]:
@@ -121,20 +130,25 @@ def _learn_priors(layout: Layout, rng: Generator) -> tuple[list[Chain], Priors]:
 
 
 def _report(traces: Floats, agreed_under: float) -> dict[str, Any]:
-    """Judge traces (chains, WATCHED, sweeps) by their worst quantity."""
+    """Judge traces (chains, WATCHED, sweeps).
+
+    R-hat and effective samples are the worst among the means over users. The share of trust
+    follows the few busiest raters, who move slowly, so it need only agree to within a point.
+    """
     chains, _, sweeps = traces.shape
-    quantities = traces.swapaxes(0, 1)
-    worst = max(r_hat(trace) for trace in quantities)
-    fewest = min(effective_samples(trace) for trace in quantities)
-    plotted = int(np.argmax(np.ptp(quantities, axis=(1, 2)) > 0))
+    share, *of_users = traces.swapaxes(0, 1)
+    worst = max(r_hat(trace) for trace in of_users)
+    fewest = min(effective_samples(trace) for trace in of_users)
+    gap = float(np.ptp(share.mean(axis=1)))
     points = np.unique(np.linspace(0, sweeps - 1, TRACE_POINTS).astype(int))
     return {
         "chains": chains,
         "sweeps": sweeps,
         "r_hat": round(worst, 4),
         "effective_samples": round(fewest),
-        "converged": worst < agreed_under and fewest >= ENOUGH_SAMPLES,
-        "trace_of": WATCHED[plotted],
+        "trust_share_gap": round(gap, 5),
+        "converged": worst < agreed_under and fewest >= ENOUGH_SAMPLES and gap <= SHARES_AGREE,
+        "trace_of": WATCHED[1],
         "trace_sweeps": (points + 1).tolist(),
-        "trace": quantities[plotted][:, points].round(5).tolist(),
+        "trace": of_users[0][:, points].round(5).tolist(),
     }

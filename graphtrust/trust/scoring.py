@@ -49,8 +49,7 @@ def log_odds_parts(
 ) -> tuple[Floats, Floats, Floats, Floats]:
     """Return what propensity, ability, ratings and observability add, each (P, S).
 
-    Expressiveness is measured on rated pairs. Without ratings, silence says nothing, and a
-    statement adds `unrated_shift`.
+    Without ratings, silence says nothing, and a statement adds `unrated_shift` as well.
     """
     truster, kind = pairs.truster, terms.ability.dtype
     rated, liked, disliked = (
@@ -60,7 +59,7 @@ def log_odds_parts(
     if observability == "silent":
         observed = terms.silence[truster] * rated
     elif observability == "known":
-        observed = terms.statement[truster] * rated + unrated_shift * (1 - rated)
+        observed = terms.statement[truster] + unrated_shift * (1 - rated)
     else:
         observed = np.zeros_like(ratings)
     return terms.propensity[truster], terms.ability[pairs.trustee], ratings, observed

@@ -6,9 +6,14 @@ For rater i and contributor j, with t = 1 for trust:
     P(the link is stated | t) = e_{i|t}
     each rating | t ~ Binomial(m, b_{i|t})
 
+A link without ratings is seen only because it was stated, so its log-odds gain ln(e_{i|1}/e_{i|0}).
+
 The paper integrates the factors out and draws one opinion after another. Keeping them gives the
 same posterior, and makes the opinions independent, so that a pair costs a few additions.
 """
+
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
@@ -29,12 +34,15 @@ def sweep(layout: Layout, priors: Priors | PaperPriors, factors: Floats, rng: Ge
     """
     trusting, received = _draw_opinions(layout, factors, rng)
     trials = _trials(layout, trusting)
+    before = factors.copy()
     for row, (rate, (hits, misses)) in enumerate(zip(priors.rates, trials, strict=True), start=2):
         if rate:
+            factors[row] = rate.mean  # stays for users who gave no ratings
             factors[row, layout.raters] = _draw_rates(rate, hits, misses, rng)
 
     given = trusting[0] + layout.unrated_trust_given
     if isinstance(priors, Priors):
+        _weigh_unrated(layout, priors, before, factors, rng)
         _draw_normalised(layout, priors, factors, given, received, rng)
     else:
         factors[0] = _draw_as_printed(layout.trusters, priors.propensity, given, rng)
@@ -86,22 +94,56 @@ def _draw_as_printed(side: Side, prior: Rate, trusted: Floats, rng: Generator) -
     return logit(_draw_rates(prior, trusted, pairs - trusted, rng))
 
 
+def _unrated_odds(priors: Priors, factors: Floats) -> Floats:
+    """Return by how much a link's being stated multiplies its odds, where it has no ratings."""
+    return np.asarray(factors[2] / factors[3] * np.exp(priors.unrated_shift))
+
+
+def _by_kind(effect: Floats, if_unrated: Floats | float) -> Floats:
+    odds = np.exp(effect)
+    return np.column_stack([odds, odds * if_unrated]).ravel()
+
+
+def _sums_at(side: Side, if_unrated: Floats, others: Floats, effect: Floats) -> Floats:
+    sums = np.empty((3, len(side.members)))
+    logistic_sums(side.starts, side.other, _by_kind(effect, if_unrated), others, sums)
+    return sums
+
+
+def _weigh_unrated(
+    layout: Layout, priors: Priors, before: Floats, factors: Floats, rng: Generator
+) -> None:
+    """Treat the new expressiveness as a proposal, which each rater's unrated links may refuse."""
+    side = layout.unrated_of_raters
+    if not len(side.members):
+        return
+    others, trusted = _by_kind(factors[1], 1.0), layout.unrated_trust_given[side.members]
+
+    def likelihood(own: Floats) -> Floats:
+        odds = _unrated_odds(priors, own)
+        return np.asarray(trusted * np.log(odds) - _sums_at(side, odds, others, own[0])[0])
+
+    gain = likelihood(factors[:, side.members]) - likelihood(before[:, side.members])
+    refused = side.members[gain < -rng.standard_exponential(len(gain))]
+    factors[2:4, refused] = before[2:4, refused]
+
+
 def _draw_normalised(
     layout: Layout, priors: Priors, factors: Floats, given: Floats, received: Floats, rng: Generator
 ) -> None:
     """Draw propensities, then abilities, then the amount that could pass from one to the other."""
+    unrated, even = _unrated_odds(priors, factors), np.ones(layout.users)
     sides = (
-        (layout.trusters, given, priors.base, priors.propensity_sd),
-        (layout.trustees, received, 0.0, priors.ability_sd),
+        (layout.trusters, given, priors.base, priors.propensity_sd, unrated, even),
+        (layout.trustees, received, 0.0, priors.ability_sd, even, unrated),
     )
-    for row, (side, trusted, mean, sd) in enumerate(sides):
-        odds = np.exp(factors[1 - row])
-        others = np.concatenate([odds, odds * np.exp(priors.unrated_shift)])
-        current = factors[row, side.members]
-        factors[row] = rng.normal(mean, sd, layout.users)  # stays for users without a pair
-        factors[row, side.members] = _draw_effects(
-            side, current, others, trusted[side.members], mean, sd, rng
+    for row, (side, trusted, mean, sd, own, other) in enumerate(sides):
+        sums = partial(_sums_at, side, own[side.members], _by_kind(factors[1 - row], other))
+        drawn = _draw_effects(
+            sums, factors[row, side.members], trusted[side.members], mean, sd, rng
         )
+        factors[row] = rng.normal(mean, sd, layout.users)  # stays for users without a pair
+        factors[row, side.members] = drawn
 
     # The pairs fix only the sum of the two, so single steps would creep along that ridge.
     trusters, trustees = layout.trusters.members, layout.trustees.members
@@ -115,9 +157,8 @@ def _draw_normalised(
 
 
 def _draw_effects(
-    side: Side,
+    sums_at: Callable[[Floats], Floats],
     current: Floats,
-    others: Floats,
     trusted: Floats,
     mean: float,
     sd: float,
@@ -126,8 +167,7 @@ def _draw_effects(
     """Take a Metropolis-Hastings step for each user, proposed around a Newton step."""
 
     def survey(effect: Floats) -> tuple[Floats, Floats, Floats]:
-        sums = np.empty((3, len(effect)))
-        logistic_sums(side.starts, side.other, np.exp(effect), others, sums)
+        sums = sums_at(effect)
         pull = (mean - effect) / sd**2
         density = trusted * effect - sums[0] + pull * (effect - mean) / 2
         precision = sums[2] + sd**-2

@@ -28,11 +28,11 @@ class Member:
 
     def corrections(self, features: Floats, offset: Floats) -> Floats:
         """Return what each learner would add to the offset, (N, learners)."""
-        linear = features @ self.linear
-        found = [linear, linear + self.perceptron(features)]
+        found = [features @ self.linear + self.perceptron(features)]
         if self.trees is not None:
             with threadpool_limits(1, "openmp"):
-                found.append(self.trees.decision_function(np.c_[features, offset]) - offset)
+                thinned = self.trees.decision_function(np.c_[features, offset])
+            found.append(thinned - np.log(_kept(1, offset) / _kept(0, offset)) - offset)
         return np.column_stack(found)
 
 
@@ -41,19 +41,18 @@ class Committee:
     centre: Floats  # (F,)
     spread: Floats  # (F,)
     members: list[Member]
-    say: Floats  # (learners,)
 
-    def correction(self, features: Floats, offset: Floats) -> Floats:
-        """Return what to add to the offset. The features are used up."""
+    def corrections(self, features: Floats, offset: Floats) -> Floats:
+        """Return what each learner would add, (N, learners). The features are used up."""
         _standardise(features, self.centre, self.spread)
         found = [member.corrections(features, offset) for member in self.members]
-        return np.asarray(np.mean(found, axis=0) @ self.say)
+        return np.asarray(np.mean(found, axis=0))
 
 
-def fit_committee(examples: Examples, rng: Generator) -> Committee | None:
-    """Return a committee, or None if it does not clearly beat the offset. The features are used up.
+def fit_committee(examples: Examples, rng: Generator) -> tuple[Committee, Floats]:
+    """Return a committee, and each example's corrections by the member that never saw it.
 
-    The first feature must be the constant 1.
+    The first feature must be the constant 1. The features are used up.
     """
     features, count = examples.features, len(examples.trusts)
     centre, spread = features.mean(axis=0), features.std(axis=0) + np.float32(1e-4)
@@ -66,14 +65,18 @@ def fit_committee(examples: Examples, rng: Generator) -> Committee | None:
     corrections = np.empty((count, unseen[0].shape[1]))
     for (held, _), found in zip(jobs, unseen, strict=True):
         corrections[held] = found
+    return Committee(centre, spread, list(members)), corrections
 
-    even = np.full(corrections.shape[1], 1 / corrections.shape[1])
-    say = fit_linear(replace(examples, features=corrections), even, SAY_PRECISION)
-    before, after = (losses(examples.trusts, examples.offset + c) for c in (0, corrections @ say))
-    gain = before - after
-    if gain.mean() < CONVINCING * gain.std() / np.sqrt(count):
+
+def earned_say(examples: Examples) -> Floats | None:
+    """Weigh the learners, whose corrections are the features; None unless they clearly help."""
+    count, learners = examples.features.shape
+    if not count:
         return None
-    return Committee(centre, spread, list(members), say)
+    say = fit_linear(examples, np.full(learners, 1 / learners), SAY_PRECISION)
+    corrected = examples.offset + examples.features @ say
+    gain = losses(examples.trusts, examples.offset) - losses(examples.trusts, corrected)
+    return say if gain.mean() > CONVINCING * gain.std() / np.sqrt(count) + 1 / count else None
 
 
 def _standardise(features: Floats, centre: Floats, spread: Floats) -> None:
@@ -85,7 +88,9 @@ def _standardise(features: Floats, centre: Floats, spread: Floats) -> None:
 def _fit_member(examples: Examples, job: tuple[Bools, Generator]) -> tuple[Member, Floats]:
     """Return a member that has not seen the held examples, and its corrections for them."""
     held, rng = job
-    seen = _thinned(examples, ~held, rng)
+    chance = _kept(examples.trusts, examples.offset)
+    kept = ~held & (rng.random(len(chance)) < chance)
+    seen = replace(examples, weight=1 / chance)[kept]
     linear = fit_linear(seen, np.zeros(seen.features.shape[1]), RIDGE).astype(np.float32)
     perceptron = fit_perceptron(replace(seen, offset=seen.offset + seen.features @ linear), rng)
     trees = _fit_trees(seen, rng) if len(held) <= MOST_FOR_TREES else None
@@ -93,11 +98,13 @@ def _fit_member(examples: Examples, job: tuple[Bools, Generator]) -> tuple[Membe
     return member, member.corrections(examples.features[held], examples.offset[held])
 
 
-def _thinned(examples: Examples, allowed: Bools, rng: Generator) -> Examples:
-    """Keep few of the examples that the offset already gets right, and weight them up."""
-    chance = np.minimum(1, 0.05 + 20 * np.abs(examples.trusts - expit(examples.offset)))
-    kept = allowed & (rng.random(len(chance)) < chance)
-    return replace(examples, weight=examples.weight / chance)[kept]
+def _kept(trusts: Floats | int, offset: Floats) -> Floats:
+    """Return the chance of training on an example: small if the offset already gets it right.
+
+    This is local case-control sampling (Fithian and Hastie 2014). Weights undo it for the
+    perceptron, and a known shift of the log-odds for the trees, which are slow with weights.
+    """
+    return np.asarray(np.minimum(1, 0.05 + 20 * np.abs(trusts - expit(offset))))
 
 
 def _fit_trees(examples: Examples, rng: Generator) -> Any:
@@ -114,5 +121,4 @@ def _fit_trees(examples: Examples, rng: Generator) -> Any:
         random_state=int(rng.integers(2**31)),
     )
     with threadpool_limits(1, "openmp"):
-        features = np.c_[examples.features, examples.offset]
-        return trees.fit(features, examples.trusts, sample_weight=examples.weight)
+        return trees.fit(np.c_[examples.features, examples.offset], examples.trusts)

@@ -7,24 +7,28 @@ which carries over to silent pairs. Each link is described by the network withou
 
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TypeVar
 
 import numpy as np
 from numpy.random import Generator
 
-from graphtrust.evidence.arrays import Floats, Ints
+from graphtrust.evidence.arrays import Bools, Floats, Ints
 from graphtrust.jobs import run_all
 from graphtrust.progress import step
 from graphtrust.trust.layout import lay_out
 from graphtrust.trust.pairs import Pairs
 from graphtrust.trust.sampler import Posterior, resample
-from graphtrust.trust.scoring import logit
-from graphtrust.trust.shape.committee import Committee, fit_committee
+from graphtrust.trust.scoring import Observability, logit
+from graphtrust.trust.shape.committee import Committee, earned_say, fit_committee
 from graphtrust.trust.shape.features import Features, link_features
 from graphtrust.trust.shape.graph import Graph
-from graphtrust.trust.shape.learners import Examples, fit_linear
+from graphtrust.trust.shape.learners import Examples, fit_doubtfully
 from graphtrust.trust.shape.ratings import rating_features
 from graphtrust.trust.shape.timing import time_features
 
+Learnt = TypeVar("Learnt")
+
+SEEN: tuple[Observability, ...] = ("unknown", "known")
 FOLDS = 10
 FOLD_PAIRS = 9_000_000  # folds × pairs; a larger network learns from only some of its folds
 FEWEST_LINKS = 4
@@ -39,37 +43,48 @@ BALANCE_PRECISION = np.array([1.0, 10.0, 10.0, 2.0, 4.0, 4.0])
 
 @dataclass(frozen=True, eq=False)
 class Describer:
-    """Features of any pairs, from one network. Without `groups`, only the first few."""
+    """Features of any pairs, from one network."""
 
     graph: Graph
     groups: list[Features]
+    posterior: Posterior
 
-    def __call__(self, pairs: Pairs, opinion: Floats) -> Floats:
-        """Return (P, F) features. `opinion` is TAF's log-odds with observability unknown."""
+    def __call__(self, pairs: Pairs) -> tuple[Floats, Floats]:
+        """Return features (P, F), and TAF's log-odds (P,) if each pair's link were stated."""
+        opinion, offset = (logit(self.posterior.score(pairs, seen)[0]) for seen in SEEN)
         first = [np.ones(len(pairs)), opinion, *self.graph.balance_features(pairs)]
         blocks = [np.array(first, np.float32)]
         blocks += [np.array(group(pairs), np.float32) for group in self.groups]
-        return np.concatenate([block.T for block in blocks], axis=1)
+        return np.concatenate([block.T for block in blocks], axis=1), offset
 
 
 @dataclass(frozen=True, eq=False)
 class Shape:
-    posterior: Posterior
+    """TAF errs differently without ratings and with them, so each kind has its own weights."""
+
     describe: Describer
-    balance: Floats
+    balance: list[Floats]
     committee: Committee | None
+    say: list[Floats | None]
 
     def correction(self, pairs: Pairs) -> Floats:
         """Return what to add to TAF's log-odds for each pair."""
-        starts = range(0, len(pairs), PAIRS_TO_A_JOB)
-        jobs = [pairs[start : start + PAIRS_TO_A_JOB] for start in starts]
-        return np.concatenate([np.empty(0), *run_all(self._correct, jobs)])
+        found = np.empty(len(pairs))
+        for kind, chosen in enumerate(_kinds(pairs)):
+            rows = np.flatnonzero(chosen)
+            jobs = [rows[at : at + PAIRS_TO_A_JOB] for at in range(0, len(rows), PAIRS_TO_A_JOB)]
+            if jobs:
+                parts = run_all(partial(self._correct, kind), (pairs[job] for job in jobs))
+                found[rows] = np.concatenate(parts)
+        return found
 
-    def _correct(self, pairs: Pairs) -> Floats:
-        features, offset = _describe(self.describe, self.posterior, pairs)
-        found = features[:, : len(self.balance)] @ self.balance
-        if self.committee:
-            found += self.committee.correction(features, offset + found)
+    def _correct(self, kind: int, pairs: Pairs) -> Floats:
+        say = self.say[kind]
+        describe = replace(self.describe, groups=[]) if say is None else self.describe
+        features, offset = describe(pairs)
+        found = features[:, : len(BALANCE_PRIOR)] @ self.balance[kind]
+        if self.committee and say is not None:
+            found += self.committee.corrections(features, offset + found) @ say
         return found
 
 
@@ -81,51 +96,57 @@ def learn_shape(pairs: Pairs, posterior: Posterior, rng: Generator) -> Shape | N
     dealt = rng.permutation(links)
     used = min(max(FOLD_PAIRS // len(pairs), 2), FOLDS, len(links))
     folds = [np.sort(dealt[number::FOLDS]) for number in range(used)]
+    taught = pairs[np.concatenate(folds)]
+    kinds, in_full = _kinds(taught), _rarer_sign(taught) >= FEWEST_FOR_COMMITTEE
 
     with step("Learning the network's shape"):
-        in_full = _rarer_sign(pairs[np.concatenate(folds)]) >= FEWEST_FOR_COMMITTEE
-        describer = partial(
-            _describer,
-            timed=np.isfinite(pairs.time).sum() > len(links) / 2,
-            ratings=rating_features(pairs[pairs.rated]) if in_full and pairs.liked.any() else [],
-        )
+        ratings = rating_features(pairs[pairs.rated]) if in_full and pairs.liked.any() else []
+        timed = bool(np.isfinite(pairs.time).sum() > len(links) / 2)
+        describer = partial(_describer, in_full, timed, ratings)
         jobs = zip(folds, rng.spawn(used), strict=True)
-        found = run_all(partial(_examples, pairs, posterior, partial(describer, in_full)), jobs)
+        found = run_all(partial(_describe_fold, pairs, posterior, describer), jobs)
         features, offset = (np.concatenate(column) for column in zip(*found, strict=True))
         del found
-        trusts = (pairs.weight[np.concatenate(folds)] > 0).astype(np.float64)
-        examples = Examples(features, trusts, offset, np.ones(len(trusts)))
+        examples = Examples(features, 1.0 * (taught.weight > 0), offset, np.ones(len(taught)))
 
-        first = features[:, : len(BALANCE_PRIOR)].astype(np.float64)
-        balance = fit_linear(replace(examples, features=first), BALANCE_PRIOR, BALANCE_PRECISION)
-        examples = replace(examples, offset=offset + first @ balance)
-        committee = fit_committee(examples, rng) if in_full else None
-        return Shape(posterior, describer(committee is not None, pairs), balance, committee)
+        first = replace(examples, features=features[:, : len(BALANCE_PRIOR)].astype(np.float64))
+        balance = [fit_doubtfully(first[kind], BALANCE_PRIOR, BALANCE_PRECISION) for kind in kinds]
+        if not in_full:
+            return Shape(describer(pairs, posterior), _shared(balance, kinds), None, [None, None])
+        offset = offset + np.choose(taught.rated, [first.features @ each for each in balance])
+        examples = replace(examples, offset=offset)
+        committee, unseen = fit_committee(examples, rng)
+        say = [earned_say(replace(examples, features=unseen)[kind]) for kind in kinds]
+        describe = describer(pairs, posterior)
+        return Shape(describe, _shared(balance, kinds), committee, _shared(say, kinds))
+
+
+def _kinds(pairs: Pairs) -> list[Bools]:
+    return [~pairs.rated, pairs.rated]
+
+
+def _shared(learnt: list[Learnt], kinds: list[Bools]) -> list[Learnt]:
+    """Give a kind that had no examples what the other learnt."""
+    return [learnt[own if kind.any() else 1 - own] for own, kind in enumerate(kinds)]
 
 
 def _rarer_sign(links: Pairs) -> int:
     return int(min((links.weight > 0).sum(), (links.weight < 0).sum()))
 
 
-def _describer(in_full: bool, pairs: Pairs, *, timed: bool, ratings: list[Features]) -> Describer:
+def _describer(
+    in_full: bool, timed: bool, ratings: list[Features], pairs: Pairs, posterior: Posterior
+) -> Describer:
     graph = Graph.of(pairs[pairs.stated])
-    if not in_full:
-        return Describer(graph, [])
-    return Describer(
-        graph, link_features(graph) + (time_features(graph) if timed else []) + ratings
-    )
+    groups = link_features(graph) + (time_features(graph) if timed else []) if in_full else []
+    return Describer(graph, groups + ratings, posterior)
 
 
-def _examples(
+def _describe_fold(
     pairs: Pairs, posterior: Posterior, describer: partial[Describer], fold: tuple[Ints, Generator]
 ) -> tuple[Floats, Floats]:
-    """Return features and offsets for a fold's links, as if they had never been stated."""
+    """Describe a fold's links as if they had never been stated."""
     rows, rng = fold
     rest = pairs.without_links(rows)
-    hidden = rest.look_up(pairs.truster[rows], pairs.trustee[rows])
-    return _describe(describer(rest), resample(lay_out(rest), posterior, rng), hidden)
-
-
-def _describe(describe: Describer, posterior: Posterior, pairs: Pairs) -> tuple[Floats, Floats]:
-    opinion, offset = (logit(posterior.score(pairs, seen)[0]) for seen in ("unknown", "known"))
-    return describe(pairs, opinion), offset
+    describe = describer(rest, resample(lay_out(rest), posterior, rng))
+    return describe(rest.look_up(pairs.truster[rows], pairs.trustee[rows]))

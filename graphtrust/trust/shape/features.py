@@ -115,7 +115,7 @@ def _weights(graph: Graph) -> Features:
 
 
 def _triads(graph: Graph) -> Features:
-    """The 16 triads (Leskovec et al. 2010), also weighted for rare neighbours and surprising links."""
+    """The 16 triads (Leskovec et al. 2010), also weighted for rarity and for surprise."""
     neighbours = graph.neighbours
     weightings = (graph.degree[neighbours.place] ** -0.5, np.abs(graph.surprise[neighbours.link]))
 
@@ -138,7 +138,7 @@ def _triads(graph: Graph) -> Features:
 
 
 def _peers(graph: Graph) -> Features:
-    """What the truster's like say of the trustee, and what the truster says of the trustee's like."""
+    """What the truster's peers say of the trustee, and the truster of the trustee's peers."""
     surprises = Opinions.of(matrix_of(graph.links, graph.surprise))
     return lambda pairs: [
         *surprises.of_peers(pairs.truster, pairs.trustee),

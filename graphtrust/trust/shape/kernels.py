@@ -48,7 +48,7 @@ def ask_peers(
     peers: Floats,
     found: Floats,
 ) -> None:
-    """Sum into `found` (P, 4) what the source's peers, who judged the same users, say of the target.
+    """Sum into `found` (P, 4) what those who judged the source's users say of the target.
 
     The sums are of opinion × agreement, |agreement|, opinion × overlap, and overlap. `given` and
     `received` are one sparse matrix by rows and by columns. `peers` (U, 4) is scratch, and starts

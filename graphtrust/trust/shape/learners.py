@@ -56,6 +56,22 @@ def fit_linear(examples: Examples, prior: Floats, precision: Floats | float) -> 
     return found
 
 
+def fit_doubtfully(examples: Examples, prior: Floats, precision: Floats) -> Floats:
+    """Return `fit_linear`'s coefficients, times the chance that they are needed at all.
+
+    That chance starts even, and moves by Laplace's approximation to the Bayes factor.
+    """
+    found = fit_linear(examples, prior, precision)
+    features, trusts = examples.features, examples.trusts
+    log_odds = examples.offset + features @ found
+    chance = expit(log_odds)
+    curvature = features.T * (chance * (1 - chance)) @ features
+    gain = (losses(trusts, examples.offset) - losses(trusts, log_odds)).sum()
+    strain = precision @ (found - prior) ** 2
+    narrowing = np.linalg.slogdet(np.eye(len(prior)) + curvature / precision)[1]
+    return found * expit(gain - (strain + narrowing) / 2)
+
+
 @dataclass(frozen=True, eq=False)
 class Perceptron:
     """One hidden layer of rectified units. The features must include a constant."""
