@@ -61,7 +61,7 @@ class Gatherer:
                 ]
                 return [self._rows(*each) for each in laid_out]
         for table in tables:
-            if not table.headers:
+            if not table.headed:
                 self._refuse_empty(table, "answers")
         return [self._rows(table, find_answer_layout(table, self.columns)) for table in tables]
 
@@ -149,7 +149,8 @@ class Gatherer:
             for other in ("ratings", "links"):
                 if len(assign(table.headers, other, self.columns).keys() - {"time", "item"}) == 3:
                     kind = other
-            cause = f"only a header ({listed(table.headers)})" if table.headers else "nothing"
+            is_headed = table.headed and table.headers
+            cause = f"only a header ({listed(table.headers)})" if is_headed else "nothing"
             raise InputError(f"There are no {kind} in {table.source}: it holds {cause}.")
 
     def _rows(self, table: Table, layout: Layout) -> Rows:

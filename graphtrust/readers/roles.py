@@ -51,7 +51,7 @@ HEADERS = {
         "rater": "rater reviewer buyer customer voter reader judge user from source",
         "contributor": "contributor ratee author seller writer vendor merchant rated to target",
         "rating": "rating stars score grade vote value",
-        "item": "item review product post article listing order transaction object",
+        "item": "item reviewid product post article listing order transaction object",
         "time": f"{_TIME} date",
     },
     "items": {"item": "item", "contributor": "contributor"},

@@ -31,6 +31,12 @@ def guessed_sheet(table: Table, columns: Mapping[str, str], *, alone: bool) -> L
         providers = [header for header in answering if header in numbered or header in alike]
         return Layout("claims", roles, providers, "provider")
     familiar = [each for each in answering if vocabulary.meaning(each) not in (None, "code")]
+    words = [set(vocabulary.words_of(header)) for header in alike]
+    if alone and set(alike) & set(familiar) and set.intersection(*words):  # Acme price, Bolt price
+        raise InputError(
+            f"{table.source}: the columns {listed(alike)} may be providers or attributes. Give "
+            "--format sheet for a column per provider, or --format feed if the file is one's."
+        )
     if not alike or set(alike) & set(familiar) or (familiar and not alone):
         return None
     if apart := [header for header in answering if header not in alike]:

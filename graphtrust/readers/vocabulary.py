@@ -20,7 +20,7 @@ _OTHER = (
 )
 _REMARK = (
     "text note notes comment comments remark remarks content url sentence prompt question title "
-    "description name date"
+    "description name date majority consensus final"
 )
 _MEANINGS = {
     word: kind

@@ -103,6 +103,8 @@ def test_a_table_that_may_be_a_sheet_or_a_feed_asks_which(claims):
         claims(text)
     assert claims(text, format="sheet")[0] == ("ann", "q1", "value", "1.5")
     assert claims(text, format="feed")[0] == ("claims", "q1", "ann", "1.5")
+    with pytest.raises(InputError, match="may be providers or attributes"):
+        claims("sku,Acme price,Bolt price\nk,5,5\n")
     with pytest.raises(InputError, match="look like providers, but not 'price'"):
         claims("sku,price,wifi,gps\nk,5,yes,no\nl,6,no,yes\n")
 
@@ -151,7 +153,7 @@ def test_ratings_and_links_together(load):
 
 
 def test_translation_scores_are_no_links(claims):
-    found = claims("annotator,task,source,target,label\na,t,hund,dog,good\n", columns={})
+    found = claims("annotator,task,source,target,label\na,t,hund,dog,good\n")
     assert found[0][1:] == ("t", "value", "good")
 
 

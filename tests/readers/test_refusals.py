@@ -77,6 +77,11 @@ def test_bad_options(load, options, error, message):
         load(HEADER + "a,o,x\n", **options)
 
 
+def test_an_empty_file_of_answers(load):
+    with pytest.raises(InputError, match=r"no answers in .*gold\.csv"):
+        load(gold="")
+
+
 def test_nothing_to_load():
     with pytest.raises(UsageError, match="nothing to load"):
         read([])
