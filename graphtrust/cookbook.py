@@ -2,6 +2,7 @@
 
 A file opens with comment lines: what it answers, `needs:` and the kinds of run that it reads,
 and `$name = default: meaning` for each parameter, the default in JSON and left out if required.
+A limit is written `toInteger($name)`, since Browser's `:param {...}` makes every number a float.
 """
 
 import json
@@ -16,6 +17,7 @@ from graphtrust.errors import NotFoundError, UsageError
 
 _PARAMETER = re.compile(r"^// \$(\w+)(?: = (.+?))?: (.+)$", re.MULTILINE)
 _COMMENT = re.compile(r"^//.*\n", re.MULTILINE)
+_USE = re.compile(r"toInteger\(\$(\w+)\)|\$(\w+)")
 _NEEDS = re.compile(r"^// needs: (facts|trust)$", re.MULTILINE)
 
 
@@ -48,7 +50,7 @@ class Recipe:
         """Return the query with its parameters written in, and without its comments."""
         values = self.complete(given)
         code = _COMMENT.sub("", self.cypher).strip()
-        return re.sub(r"\$(\w+)", lambda found: literal(values[found[1]]), code)
+        return _USE.sub(lambda found: literal(values[found[1] or found[2]]), code)
 
     @property
     def usage(self) -> str:

@@ -1,5 +1,6 @@
 """Commands that make, list and remove data sets."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from graphtrust.cli.options import DatasetName, Format, Output, assignments, con
 from graphtrust.cli.output import show
 from graphtrust.cli.terminal import printable, say, suggest
 from graphtrust.errors import UsageError
+from graphtrust.readers.formats import LAYOUTS, format_names
 
 
 def load(
@@ -21,19 +23,23 @@ def load(
         str | None,
         typer.Option(
             metavar="NAME|FILE.toml",
-            help="books, population, infobox, flight, epinions, snap, claims, ratings or links. "
-            "The last three are told by their headers.",
+            help=f"{', '.join(format_names())}; or a layout, which is otherwise told from the "
+            f"headers: {', '.join(LAYOUTS)}.",
         ),
     ] = None,
     column: Annotated[
-        list[str] | None, typer.Option(metavar="ROLE=HEADER", help="The column that plays a role.")
+        list[str] | None,
+        typer.Option(
+            metavar="ROLE=HEADER", help="The column that plays a role; object=A+B joins two."
+        ),
     ] = None,
     types: Annotated[
         list[str] | None,
         typer.Option(
             "--type",
             metavar="[ATTRIBUTE=]TYPE",
-            help="text, number, date, date:dmy, date:mdy, time or names.",
+            help="text, number, date, time or names; or, to settle a doubt, date:dmy, date:mdy, "
+            "number:point or number:comma.",
         ),
     ] = None,
     missing: Annotated[
@@ -68,7 +74,7 @@ def load(
             dataset,
             *(paths or ()),
             format=format,
-            columns=assignments("--column", column),
+            columns=_columns(column or ()),
             types={attribute or None: kind for attribute, _, kind in typed},
             missing=missing or (),
             gold=gold,
@@ -81,6 +87,15 @@ def load(
         suggest("trust", "infer", dataset)
     else:
         suggest("facts", "find", dataset)
+
+
+def _columns(given: Sequence[str]) -> dict[str, str]:
+    """A role that is named twice is played by both columns."""
+    headers: dict[str, list[str]] = {}
+    for text in given:
+        [(role, header)] = assignments("--column", [text]).items()
+        headers.setdefault(role, []).append(header)
+    return {role: "+".join(names) for role, names in headers.items()}
 
 
 def datasets(output: Output = Format.table) -> None:

@@ -48,6 +48,14 @@ class Attribute:
     type: str = "text"
     learnt: Mapping[str, Any] = field(default_factory=dict)
 
+    @property
+    def unit(self) -> str:
+        """The currency or unit of its bare numbers, if it has one."""
+        return str(self.learnt.get("unit", ""))
+
+    def __str__(self) -> str:
+        return f"{self.name} is {self.type}" + (f" in {self.unit}" if self.unit else "")
+
 
 @dataclass(frozen=True)
 class Skipped:
@@ -82,3 +90,4 @@ class Batch:
     providers: tuple[str, ...] = ()
     sources: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
+    notes: tuple[str, ...] = ()  # for each table, which column was taken for what

@@ -96,6 +96,7 @@ class Reading:
             providers=tuple(sorted({name for part in parts for name in part.providers})),
             sources=tuple(dict.fromkeys(part.source for part in everything)),
             skipped=tuple(left_out),
+            notes=tuple(self.notes),
         )
         _refuse_nothing(batch)
         return batch
@@ -165,11 +166,16 @@ def read_pairs(source: Source) -> pl.DataFrame:
     return rows.frame.drop("line").unique(maintain_order=True)
 
 
-def reread(values: pl.Series, attribute: Attribute) -> pl.Series:
+def reread(values: pl.Series, old: Attribute, new: Attribute) -> pl.Series:
     """Return stored answers in a new type's canonical form, or unchanged if they have none."""
-    kind = value_type(attribute.type)
-    sure = values.set(kind.styles_shown(values).eq_missing(DOUBTFUL), None)
-    return kind.parse(sure, attribute.learnt).fill_null(values).alias(values.name)
+    kind = value_type(new.type)
+    if old.type != new.type:
+        sure = values.set(kind.styles_shown(values).eq_missing(DOUBTFUL), None)
+    elif old.unit and "unit" in new.learnt:  # A bare 5 that meant $5 must not come to mean €5.
+        sure = values.str.replace(r"^[-0-9.]+$", f"${{0}} {old.unit}")
+    else:
+        sure = values
+    return kind.parse(sure, new.learnt).fill_null(values).alias(values.name)
 
 
 def _refuse_nothing(batch: Batch) -> None:

@@ -15,7 +15,7 @@ from graphtrust.store.difference import Plan, Replacing, outranked
 from graphtrust.store.elements import Edit
 from graphtrust.store.writer import Writer, whole_units
 
-Reread = Callable[[pl.Series, Attribute], pl.Series]
+Reread = Callable[[pl.Series, Attribute, Attribute], pl.Series]
 
 
 def plan_claims(writer: Writer, batch: Batch, replacing: Replacing, reread: Reread) -> Plan:
@@ -26,7 +26,7 @@ def plan_claims(writer: Writer, batch: Batch, replacing: Replacing, reread: Rere
     changed = [each for each in batch.attributes if each != settled.get(each.name)]
     with progress.step("Comparing with what is stored"):
         stored = _seek(writer, batch, replacing)
-        retyped = [each for each in changed if each.name in settled]
+        retyped = [(settled[each.name], each) for each in changed if each.name in settled]
         changes = claim_changes(
             stored,
             _with_answers_retyped(batch, stored.objects, retyped, reread),
@@ -70,16 +70,19 @@ def _seek(writer: Writer, batch: Batch, replacing: Replacing) -> StoredClaims:
 
 
 def _with_answers_retyped(
-    batch: Batch, objects: pl.DataFrame, retyped: Sequence[Attribute], reread: Reread
+    batch: Batch,
+    objects: pl.DataFrame,
+    retyped: Sequence[tuple[Attribute, Attribute]],
+    reread: Reread,
 ) -> Batch:
     """Restate the stored gold and known answers of attributes whose type is settled anew."""
 
     def restated(field: str, given: pl.DataFrame | None) -> pl.DataFrame:
         answers = objects.select(*OBJECT_KEY, value=field).drop_nulls()
         tables = [ANSWER_ROWS.to_frame()]
-        for attribute in retyped:
-            own = answers.filter(attribute=attribute.name)
-            tables.append(own.with_columns(value=reread(own["value"], attribute)))
+        for old, new in retyped:
+            own = answers.filter(attribute=new.name)
+            tables.append(own.with_columns(value=reread(own["value"], old, new)))
         return pl.concat(tables if given is None else [*tables, given])
 
     return replace(batch, gold=restated("gold", batch.gold), known=restated("known", batch.known))

@@ -1,6 +1,6 @@
 """The one load path: seek what is stored, take the difference, and write it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import polars as pl
@@ -12,6 +12,8 @@ from graphtrust.store.difference import Replacing, Tally
 from graphtrust.store.network_load import plan_links, plan_ratings
 from graphtrust.store.writer import Writer
 
+_MOST_NAMED = 30
+
 
 @dataclass(frozen=True)
 class LoadSummary:
@@ -21,17 +23,24 @@ class LoadSummary:
     answers: Mapping[str, int]  # how many "gold" and "known" answers were given
     skipped: tuple[Skipped, ...]
     attributes: tuple[Attribute, ...]
+    notes: tuple[str, ...]
     changed: bool
 
     def __str__(self) -> str:
-        lines = [f"{kind}: {_told(tally)}" for kind, tally in self.tallies.items()]
+        lines = _some(self.notes, "tables")
+        lines += [f"{kind}: {_told(tally)}" for kind, tally in self.tallies.items()]
         lines += [f"{kind} answers: {count:,}" for kind, count in self.answers.items()]
         lines += map(str, self.skipped)
         if self.attributes:
-            lines.append("types: " + ", ".join(f"{a.name} is {a.type}" for a in self.attributes))
+            lines.append("types: " + ", ".join(_some(self.attributes, "attributes")))
         if not self.changed:
             lines.append("Nothing changed.")
         return "\n".join(lines)
+
+
+def _some(things: Sequence[object], plural: str) -> list[str]:
+    more = [f"and {len(things) - _MOST_NAMED:,} more {plural}"] if things[_MOST_NAMED:] else []
+    return [*map(str, things[:_MOST_NAMED]), *more]
 
 
 def _told(tally: Tally) -> str:
@@ -71,5 +80,6 @@ def load(writer: Writer, batch: Batch, replacing: Replacing, reread: Reread) -> 
         {kind: rows.select(pl.count("value")).item() for kind, rows in answered.items()},
         batch.skipped,
         batch.attributes,
+        batch.notes,
         changed,
     )

@@ -39,14 +39,22 @@ def catalogue(reader: Reader, run: Run) -> pl.DataFrame:
         own = table.select("object").join(
             answers.filter(attribute=attribute.name), on="object", how="left", maintain_order="left"
         )
-        columns = {attribute.name: _typed(own["value"], attribute)}
-        for detail in (
-            ("confidence", "sources", "tied") if own["tied"].any() else ("confidence", "sources")
-        ):
-            columns[f"{attribute.name}_{detail}"] = own[detail]
-        for name, column in columns.items():
+        for name, column in _columns(own, attribute).items():
             table = table.with_columns(column.alias(_unused(name, table.columns)))
     return table
+
+
+def _columns(answers: pl.DataFrame, attribute: Attribute) -> dict[str, pl.Series]:
+    details = ["confidence", "sources"]
+    if answers["tied"].any():
+        details.append("tied")
+    if attribute.unit and (bare := answers["value"].str.contains(_PLAIN_NUMBER)).any():
+        answers = answers.with_columns(unit=pl.when(bare).then(pl.lit(attribute.unit)))
+        details.insert(0, "unit")
+    return {
+        attribute.name: _typed(answers["value"], attribute),
+        **{f"{attribute.name}_{detail}": answers[detail] for detail in details},
+    }
 
 
 def _typed(values: pl.Series, attribute: Attribute) -> pl.Series:

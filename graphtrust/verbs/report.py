@@ -1,6 +1,5 @@
 """Gather what a report says. Stored results are read whole; whatever is refitted is bounded."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -80,6 +79,7 @@ def _facts(reader: Reader, state: State) -> FactFindings:
         clusters=fact_results.clusters(reader),
         cluster_trust=fact_results.cluster_trust(reader),
         copies=fact_results.copies(reader, fact_results.providers(reader)),
+        rings=ask(reader, "copier-rings", limit=len(providers))["members"].to_list(),
         grades=_grades(reader, state.runs["facts"], answers, int(providers["claims"].sum())),
     )
 
@@ -91,7 +91,7 @@ def _grades(reader: Reader, run: Run, answers: pl.DataFrame, claim_count: int) -
     graded = claims.pull_objects(reader, scorable["id"])
     gold, graded_claims = graded.gold, _as_run(graded.claims, run)
     stored = fact_results.candidates(reader, scorable)
-    if not len(graded_claims.claim_fact):
+    if not (len(graded_claims.claim_fact) and stored["best"].any()):
         return None
 
     def score(candidates: pl.DataFrame) -> dict[str, Any]:
@@ -104,10 +104,11 @@ def _grades(reader: Reader, run: Run, answers: pl.DataFrame, claim_count: int) -
     sample = gold_first.head(max(1, round(share * len(answers))))
     evidence = _as_run(claims.pull_objects(reader, sample["id"]).claims, run)
 
-    own = {"method": run.method, "clustering": run.clustering, "own": True}
-    asked = FindOptions(**run.options, settings=run.settings)
-    refitted = find(evidence, replace(asked, attributes=(), exclude=())) if share < 1 else None
-    rows = [own | score(refitted.candidates if refitted else stored)]
+    own = stored
+    if share < 1:
+        unrestricted = {**run.options, "attributes": (), "exclude": ()}
+        own = find(evidence, FindOptions(**unrestricted, settings=run.settings)).candidates
+    rows = [{"method": run.method, "clustering": run.clustering, "own": True} | score(own)]
     for method in METHODS:
         options = FindOptions(method, seed=run.seed)
         if (method, options.chosen_clustering) != (run.method, run.clustering):
@@ -128,8 +129,8 @@ def _as_run(evidence: Claims, run: Run) -> Claims:
 
 def _trust(reader: Reader, state: State, opinions: int) -> TrustFindings:
     users = trust_results.measures(reader)
-    suspects = users.drop_nulls("inferred_ratio_received").head(ROWS)
-    suspect = network.users(reader, reader.named("User", suspects["user"].head(1)))
+    worst = users.drop_nulls("inferred_ratio_received")["user"].head(1)
+    suspect = network.users(reader, reader.named("User", worst))
     around = [
         network.links_to(reader, suspect),
         network.links_from(reader, suspect),
@@ -142,7 +143,7 @@ def _trust(reader: Reader, state: State, opinions: int) -> TrustFindings:
     return TrustFindings(
         run=_described(state, "trust"),
         users=users,
-        suspects=suspects,
+        worst=next(iter(worst), None),
         likely_distrust=reader.read("see.likely_distrust")[0][0],
         strongest=trust.inferred_links(reader, limit=ROWS).filter(pl.col("probability") < 0.5),
         around=pl.concat(around, how="diagonal"),

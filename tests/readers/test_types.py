@@ -183,5 +183,5 @@ def test_names_are_read_as_the_first_load_learnt_to(load):
 
 def test_stored_answers_are_read_again_under_a_new_type():
     stored = pl.Series("gold", ["3 Apr 2001", "03/04/2001", "never", None])
-    found = reread(stored, Attribute("born", "date"))
+    found = reread(stored, Attribute("born"), Attribute("born", "date"))
     assert (found.name, found.to_list()) == ("gold", ["2001-04-03", "03/04/2001", "never", None])
