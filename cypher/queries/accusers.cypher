@@ -8,4 +8,4 @@ CALL (u) {
   RETURN link, other
 }
 RETURN other.name AS accuser, other.standing AS standing, link.weight AS weight, link.time AS time
-ORDER BY coalesce(standing, -1) DESC, accuser LIMIT $limit
+ORDER BY coalesce(standing, -1) DESC, accuser LIMIT toInteger($limit)

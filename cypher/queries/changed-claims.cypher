@@ -14,4 +14,4 @@ CALL (p, o) {
 WITH * WHERE old <> current
 RETURN o.name AS object, o.attribute AS attribute, old.value AS before, current.value AS now,
        o.value AS answer
-ORDER BY object, attribute, before LIMIT $limit
+ORDER BY object, attribute, before LIMIT toInteger($limit)

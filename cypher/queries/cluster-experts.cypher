@@ -6,7 +6,7 @@
 MATCH (c:Cluster {dataset: $dataset}) WHERE c.name IS NOT NULL
 CALL (c) {
   MATCH (c)<-[t:TRUSTED_IN]-(p {dataset: $dataset}) WHERE t.claims >= $claims
-  RETURN p, t ORDER BY t.rank LIMIT $limit
+  RETURN p, t ORDER BY t.rank LIMIT toInteger($limit)
 }
 RETURN c.name AS cluster, c.size AS size, t.rank AS rank, p.name AS provider, t.trust AS trust,
        t.claims AS claims

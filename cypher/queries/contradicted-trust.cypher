@@ -5,7 +5,7 @@
 // $limit = 50: the most rows
 MATCH (c:User {dataset: $dataset})
 WHERE c.name IS NOT NULL AND c.trusts_received > 0 AND EXISTS { (c)-[:CONTRIBUTED]->() }
-WITH c ORDER BY c.standing, c.name LIMIT $contributors
+WITH c ORDER BY c.standing, c.name LIMIT toInteger($contributors)
 WITH collect(c) AS contributors
 CALL (contributors) {
   UNWIND contributors AS c
@@ -20,4 +20,4 @@ CALL (c, middle) {
   RETURN rater, ratings, mean_rating
 }
 RETURN rater.name AS truster, c.name AS trustee, ratings, mean_rating
-ORDER BY mean_rating, ratings DESC, truster, trustee LIMIT $limit
+ORDER BY mean_rating, ratings DESC, truster, trustee LIMIT toInteger($limit)

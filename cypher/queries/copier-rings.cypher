@@ -16,4 +16,4 @@ CALL (first) {
 WITH ring WHERE ring[0] = first
 RETURN size(ring) AS size, [p IN ring | p.name] AS members,
        [p IN ring WHERE NOT EXISTS { (p)-[:COPIES]->({dataset: $dataset}) } | p.name] AS originals
-ORDER BY size DESC, members[0] LIMIT $limit
+ORDER BY size DESC, members[0] LIMIT toInteger($limit)

@@ -6,4 +6,4 @@ MATCH (o:Object {dataset: $dataset})
 WHERE o.name IS NOT NULL AND toLower(o.value) <> toLower(o.gold)
 RETURN o.name AS object, o.attribute AS attribute, o.value AS answer, o.gold AS gold,
        o.confidence AS confidence
-ORDER BY confidence DESC, object, attribute LIMIT $limit
+ORDER BY confidence DESC, object, attribute LIMIT toInteger($limit)

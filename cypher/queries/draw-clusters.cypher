@@ -5,6 +5,7 @@
 MATCH (c:Cluster {dataset: $dataset}) WHERE c.name IS NOT NULL
 WITH c ORDER BY c.size DESC, c.name LIMIT 12
 CALL (c) {
-  MATCH path = (c)<-[t:TRUSTED_IN]-({dataset: $dataset}) RETURN path ORDER BY t.rank LIMIT $limit
+  MATCH path = (c)<-[t:TRUSTED_IN]-({dataset: $dataset})
+  RETURN path ORDER BY t.rank LIMIT toInteger($limit)
 }
 RETURN path

@@ -5,13 +5,14 @@
 // Until trust is inferred, some ratings stand in for it.
 MATCH (u:User {dataset: $dataset, name: $user})
 CALL (u) {
-  MATCH path = (u)-[l:DISTRUSTS]-({dataset: u.dataset}) RETURN path ORDER BY l.weight LIMIT $limit
+  MATCH path = (u)-[l:DISTRUSTS]-({dataset: u.dataset})
+    RETURN path ORDER BY l.weight LIMIT toInteger($limit)
   UNION MATCH path = (u)-[l:TRUSTS]-({dataset: u.dataset})
-    RETURN path ORDER BY l.weight DESC LIMIT $limit
+    RETURN path ORDER BY l.weight DESC LIMIT toInteger($limit)
   UNION MATCH path = (u)-[l:INFERRED_TRUST]-({dataset: u.dataset})
-    RETURN path ORDER BY l.probability LIMIT $limit
+    RETURN path ORDER BY l.probability LIMIT toInteger($limit)
   UNION MATCH path = (u)-[a:RATED|CONTRIBUTED]->()<-[b:RATED|CONTRIBUTED]-({dataset: u.dataset})
-    WHERE u.standing IS NULL AND type(a) <> type(b) RETURN path LIMIT $limit
+    WHERE u.standing IS NULL AND type(a) <> type(b) RETURN path LIMIT toInteger($limit)
   UNION MATCH path = (u) RETURN path
 }
 RETURN path

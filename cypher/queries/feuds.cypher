@@ -9,4 +9,4 @@ CALL (u) {
   RETURN other, weight
 }
 RETURN u.name AS user, other.name AS other, weight
-ORDER BY weight, user, other LIMIT $limit
+ORDER BY weight, user, other LIMIT toInteger($limit)

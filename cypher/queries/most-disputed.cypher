@@ -10,4 +10,4 @@ CALL (o) {
 WITH * WHERE dissent > 0
 RETURN o.name AS object, o.attribute AS attribute, values, claims, dissent,
        o.value AS answer, o.confidence AS confidence
-ORDER BY dissent DESC, values DESC, object, attribute LIMIT $limit
+ORDER BY dissent DESC, values DESC, object, attribute LIMIT toInteger($limit)

@@ -11,4 +11,4 @@ RETURN o.attribute AS attribute, f.value AS value, f:Best AS best, f.confidence 
        p.name AS provider, p.trust AS trust
 ORDER BY attribute, best DESC, coalesce(confidence, -1) DESC, value, coalesce(trust, -1) DESC,
          provider
-LIMIT $limit
+LIMIT toInteger($limit)

@@ -1,4 +1,4 @@
-// Where the result overturns the majority, widest margin first.
+// Where the result overturns the majority, the surest and widest first.
 // needs: facts
 // $dataset: the data set
 // $limit = 50: the most rows
@@ -13,4 +13,6 @@ CALL (o) {
 WITH * WHERE majority_votes > answer_votes
 RETURN o.name AS object, o.attribute AS attribute, commonest.value AS majority, majority_votes,
        o.value AS answer, answer_votes, o.confidence AS confidence
-ORDER BY majority_votes - answer_votes DESC, confidence DESC, object, attribute LIMIT $limit
+ORDER BY round(confidence, 1) DESC, majority_votes - answer_votes DESC, confidence DESC,
+         object, attribute
+LIMIT toInteger($limit)

@@ -11,4 +11,4 @@ CALL (u) {
 }
 RETURN other.name AS trustee, link.probability AS probability, link.sd AS sd,
        other.standing AS standing
-ORDER BY probability, trustee LIMIT $limit
+ORDER BY probability, trustee LIMIT toInteger($limit)

@@ -10,4 +10,4 @@ CALL (p) {
 }
 RETURN o.name AS object, o.attribute AS attribute, f.value AS claimed, o.value AS answer,
        o.confidence AS confidence
-ORDER BY confidence DESC, object, attribute LIMIT $limit
+ORDER BY confidence DESC, object, attribute LIMIT toInteger($limit)

@@ -13,4 +13,4 @@ WITH p, head(collect(t)) AS best, last(collect(t)) AS worst WHERE best.rank < wo
 RETURN p.name AS provider,
        endNode(best).name AS best_in, best.rank AS best_rank, best.trust AS best_trust,
        endNode(worst).name AS worst_in, worst.rank AS worst_rank, worst.trust AS worst_trust
-ORDER BY worst_rank - best_rank DESC, provider LIMIT $limit
+ORDER BY worst_rank - best_rank DESC, provider LIMIT toInteger($limit)

@@ -12,4 +12,4 @@ CALL (a, b) {
   RETURN path, min(link.weight) AS weakest_link
 }
 RETURN [u IN nodes(path) | u.name] AS users, length(path) AS steps, weakest_link
-ORDER BY weakest_link DESC, users LIMIT $limit
+ORDER BY weakest_link DESC, users LIMIT toInteger($limit)

@@ -12,16 +12,15 @@ from graphtrust.evidence.batch import OBJECT_KEY
 Row = dict[str, Any]
 
 CASES = 6  # overturned objects, and doubtful ones
-_VALUES, _CLAIMANTS = 3, 4  # in one case
+_VALUES, _CLAIMANTS = 3, 3  # in one case
 _ALL_PROVIDERS, _BUSIEST, _EXTREMES = 40, 20, 5
 _MAP_PROVIDERS, _MAP_CLUSTERS = 15, 8
-_ORIGINALS, _COPIERS = 10, 6
 _ENOUGH_CLAIMS = 5
 
 
 @dataclass(frozen=True, eq=False)
 class Grades:
-    """The stored answers against gold, and other methods fitted afresh to `share` of the objects."""
+    """The stored answers against gold, and each method's on `share` of the objects."""
 
     objects: int
     accuracy: float
@@ -42,6 +41,7 @@ class FactFindings:
     clusters: pl.DataFrame  # cluster, size: largest first
     cluster_trust: pl.DataFrame  # cluster, provider, trust, claims
     copies: pl.DataFrame  # provider, original, probability: likeliest first
+    rings: list[list[str]]  # the providers that copying joins, the largest group first
     grades: Grades | None
 
     @cached_property
@@ -89,18 +89,6 @@ class FactFindings:
             .sort(-pl.col("gap"), "provider")
         )
         return next(found.iter_rows(named=True), None)
-
-    @cached_property
-    def originals(self) -> list[Row]:
-        """The most copied providers, each with the `count` of its copiers and the likeliest."""
-        copiers = pl.struct("provider", "probability").head(_COPIERS)
-        return (
-            self.copies.group_by("original")
-            .agg(count=pl.len(), copiers=copiers)
-            .sort("count", "original", descending=[True, False])
-            .head(_ORIGINALS)
-            .to_dicts()
-        )
 
     def cases(self, objects: pl.DataFrame) -> list[Row]:
         """Each object's leading values, with their votes and most trusted claimants."""

@@ -7,10 +7,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from rich.cells import cell_len, set_cell_size
 
-from graphtrust.evidence import DEFAULT_ATTRIBUTE
 from graphtrust.report import figures
 from graphtrust.report.facts import FactFindings
-from graphtrust.report.trust import TrustFindings
+from graphtrust.report.trust import ROWS, TrustFindings
 
 # C0 and C1 controls, and the marks that reverse the direction of text.
 _UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -30,7 +29,8 @@ def render(
         finalize=_printed,
     )
     environment.filters.update(cut=_cut, count=_count, percent=_percent, decimal=_decimal)
-    environment.globals.update(figures=figures, default_attribute=DEFAULT_ATTRIBUTE)
+    several = facts is not None and facts.answers["attribute"].n_unique() > 1
+    environment.globals.update(figures=figures, several_attributes=several, rows=ROWS)
     page = environment.get_template("page.html")
     return page.render(name=name, size=size, facts=facts, trust=trust)
 

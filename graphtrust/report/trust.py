@@ -44,11 +44,16 @@ class Ratios:
 class TrustFindings:
     run: Mapping[str, Any]
     users: pl.DataFrame  # as `TrustResult.users`
-    suspects: pl.DataFrame  # the first ROWS of those users of whom anyone has an opinion
+    worst: str | None  # of the users of whom anyone has an opinion
     likely_distrust: int
     strongest: pl.DataFrame  # truster, trustee, probability, sd
-    around: pl.DataFrame  # truster, trustee, and weight or probability: the first suspect's links
+    around: pl.DataFrame  # truster, trustee, and weight or probability: the worst user's links
     trial: Trial | str  # or why there is none
+
+    @cached_property
+    def suspects(self) -> pl.DataFrame:
+        """Those whom others regard more with distrust than with trust."""
+        return self.users.drop_nulls("inferred_ratio_received").filter(pl.col("standing") < 0.5)
 
     @cached_property
     def ratios(self) -> dict[str, Ratios]:
@@ -68,7 +73,7 @@ class TrustFindings:
     def neighbours(self, end: str) -> tuple[list[Row], int]:
         """The links with another user at this end, each kind in turn, and how many there are."""
         weight, probability = pl.col("weight"), pl.col("probability")
-        links = self.around.filter(pl.col(end) != self.suspects["user"][0]).select(
+        links = self.around.filter(pl.col(end) != self.worst).select(
             "weight",
             "probability",
             name=end,
