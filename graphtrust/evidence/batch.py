@@ -53,9 +53,6 @@ class Attribute:
         """The currency or unit of its bare numbers, if it has one."""
         return str(self.learnt.get("unit", ""))
 
-    def __str__(self) -> str:
-        return f"{self.name} is {self.type}" + (f" in {self.unit}" if self.unit else "")
-
 
 @dataclass(frozen=True)
 class Skipped:

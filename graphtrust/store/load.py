@@ -12,7 +12,7 @@ from graphtrust.store.difference import Replacing, Tally
 from graphtrust.store.network_load import plan_links, plan_ratings
 from graphtrust.store.writer import Writer
 
-_MOST_NAMED = 30
+_MOST_NAMED = 20
 
 
 @dataclass(frozen=True)
@@ -31,16 +31,22 @@ class LoadSummary:
         lines += [f"{kind}: {_told(tally)}" for kind, tally in self.tallies.items()]
         lines += [f"{kind} answers: {count:,}" for kind, count in self.answers.items()]
         lines += map(str, self.skipped)
-        if self.attributes:
-            lines.append("types: " + ", ".join(_some(self.attributes, "attributes")))
+        by_type: dict[str, list[str]] = {}
+        for attribute in self.attributes:
+            unit = f" in {attribute.unit}" if attribute.unit else ""
+            by_type.setdefault(attribute.type + unit, []).append(attribute.name)
+        lines += [
+            f"type {kind}: {', '.join(_some(names, 'attributes'))}"
+            for kind, names in by_type.items()
+        ]
         if not self.changed:
             lines.append("Nothing changed.")
         return "\n".join(lines)
 
 
-def _some(things: Sequence[object], plural: str) -> list[str]:
+def _some(things: Sequence[str], plural: str) -> list[str]:
     more = [f"and {len(things) - _MOST_NAMED:,} more {plural}"] if things[_MOST_NAMED:] else []
-    return [*map(str, things[:_MOST_NAMED]), *more]
+    return [*things[:_MOST_NAMED], *more]
 
 
 def _told(tally: Tally) -> str:

@@ -118,12 +118,12 @@ def test_the_first_load_settles_the_type_until_a_replace(graph, name):
 
 
 def test_a_known_price_keeps_its_currency_when_the_claims_change_theirs(graph, name):
-    graph.load(name, claims("a,o,$5.125 a,p,$7.50"), known=answers("o,$6.125"))
+    graph.load(name, claims("a,o,$5.10 a,p,$7.50"), known=answers("o,$6.25"))
     data = graph.load(name, claims("a,o,€5.10 a,p,€7.50"), replace=True)
     data.find_facts()
 
-    assert "value is number in EUR" in str(data.loaded)
-    assert data.catalogue()["value", "value_unit"].rows() == [("6.125 USD", None), ("7.5", "EUR")]
+    assert "type number in EUR: value" in str(data.loaded)
+    assert data.catalogue()["value", "value_unit"].rows() == [("6.25 USD", None), ("7.5", "EUR")]
 
 
 def test_a_known_answer_holds_unclaimed_until_a_blank_removes_it(graph, name):
