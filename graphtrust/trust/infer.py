@@ -2,7 +2,6 @@
 
 from dataclasses import asdict
 
-import numpy as np
 import polars as pl
 
 from graphtrust.evidence.arrays import Ints, positions
@@ -11,7 +10,7 @@ from graphtrust.progress import step
 from graphtrust.trust.connected import connected_part
 from graphtrust.trust.model import Model, fit, repeatable
 from graphtrust.trust.options import InferOptions
-from graphtrust.trust.pairs import Pairs, find, pairs_of
+from graphtrust.trust.pairs import Pairs, order_by, pairs_of
 from graphtrust.trust.result import TrustResult
 from graphtrust.trust.standing import standing_of
 from graphtrust.trust.users import user_parameters, user_table
@@ -35,17 +34,15 @@ def infer(
         model = fit(options.model, known, constants, options.seed)
 
     with step("Scoring pairs"), repeatable():
-        trust = (known.weight > 0).astype(np.float64)
-        silent = ~known.stated
-        trust[silent], sd = model.predict(known[silent], "silent")
-        rated = _named(network.users, known.truster[silent], known.trustee[silent])
-        rated = rated.with_columns(probability=trust[silent], sd=sd)
+        trust, silent, answers = 1.0 * (known.weight > 0), ~known.stated, _unanswered(known)
+        rated, answered = (_score(model, each, network.users) for each in (known[silent], answers))
+        trust[silent] = rated["probability"].to_numpy()
         asked, left_out = _askable(pairs, whole)
-        others = _score_unrated(model, known, network, pl.concat([_reverses(network), asked]))
-        others = others.join(_named_links(whole), on=ENDS, how="anti")
+        others = pl.concat([answered, _score_asked(model, known, network.users, asked)])
+        others = others.join(_named_links(whole), on=ENDS, how="anti").unique(ENDS, keep="first")
 
     with step("Ranking users"):
-        standing = standing_of(known, trust)
+        standing = standing_of(known, trust, answers, answered["probability"].to_numpy())
         users = user_table(network.users, known, trust, model.posterior, standing)
         per_user = user_parameters(model.posterior, standing)
     return TrustResult(
@@ -77,8 +74,17 @@ def _named_links(network: Network) -> pl.DataFrame:
     return _named(network.users, network.links.truster, network.links.trustee)
 
 
-def _reverses(network: Network) -> pl.DataFrame:
-    return _named_links(network).select(truster="trustee", trustee="truster")
+def _unanswered(known: Pairs) -> Pairs:
+    """Return, sorted, the reverse of each link, where it has neither ratings nor a link."""
+    links = known[known.stated]
+    order = order_by(links.trustee)
+    reverses = known.look_up(links.trustee[order], links.truster[order])
+    return reverses[~(reverses.rated | reverses.stated)]
+
+
+def _score(model: Model, pairs: Pairs, users: pl.Series) -> pl.DataFrame:
+    probability, sd = model.predict(pairs, "silent")
+    return _named(users, pairs.truster, pairs.trustee).with_columns(probability=probability, sd=sd)
 
 
 def _askable(pairs: pl.DataFrame | None, network: Network) -> tuple[pl.DataFrame, list[str]]:
@@ -95,16 +101,14 @@ def _askable(pairs: pl.DataFrame | None, network: Network) -> tuple[pl.DataFrame
     return unstated, [f"{what}: {count:,}." for what, count in counts.items() if count]
 
 
-def _score_unrated(
-    model: Model, known: Pairs, network: Network, named: pl.DataFrame
-) -> pl.DataFrame:
-    """Score those of the named pairs that have neither ratings nor a link."""
-    named = named.unique().sort(ENDS)
+def _score_asked(model: Model, known: Pairs, users: pl.Series, asked: pl.DataFrame) -> pl.DataFrame:
+    """Score those of the requested pairs that have neither ratings nor a link."""
+    asked = asked.sort(ENDS)
     # Position -1 wraps round to the stranger.
-    truster, trustee = (positions(named[end], network.users) % known.users for end in ENDS)
-    new = find(known.key, truster * known.users + trustee) < 0
-    probability, sd = model.predict(known.look_up(truster[new], trustee[new]), "silent")
-    return named.filter(new).with_columns(probability=probability, sd=sd)
+    pairs = known.look_up(*(positions(asked[end], users) % known.users for end in ENDS))
+    new = ~(pairs.rated | pairs.stated)
+    probability, sd = model.predict(pairs[new], "silent")
+    return asked.filter(new).with_columns(probability=probability, sd=sd)
 
 
 def _limits(pairs: Pairs, model: Model) -> list[str]:
