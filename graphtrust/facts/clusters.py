@@ -1,6 +1,7 @@
 """Clusters of objects: the user's groups, and those of Gupta, Sun and Han (2011)."""
 
 from dataclasses import dataclass
+from hashlib import blake2b
 from typing import Self
 
 import numpy as np
@@ -18,6 +19,7 @@ from graphtrust.facts.segments import distinct_pairs
 
 PAPER_CLUSTERS = 5
 MOST_ACFF_ROUNDS = 10
+EVERYWHERE = -1.0  # the key of no cluster in particular
 NO_GROUP = "(no group)"
 
 
@@ -47,9 +49,21 @@ class Clusters:
         names = groups.unique().sort()
         return cls(names, positions(groups, names))
 
+    @property
+    def keys(self) -> Floats:
+        """(K,)"""
+        return np.array([cluster_key(name) for name in self.names])
+
     def members(self, claims: Claims) -> tuple[Ints, Ints, Ints]:
         """Number the (provider, cluster) pairs: each claim's, and each pair's two halves."""
         return distinct_pairs(claims.claim_provider, self.of_object[claims.claim_object])
+
+
+def cluster_key(name: str | None) -> float:
+    """The number that stands for a cluster in a stored list, so that no table of names is kept."""
+    if name is None:
+        return EVERYWHERE
+    return float(int.from_bytes(blake2b(name.encode(), digest_size=6).digest()))
 
 
 def trust_vectors(claims: Claims, confidence: Floats) -> sparse.csr_array:
@@ -72,9 +86,7 @@ def by_trust(claims: Claims, finder: Finder, options: FindOptions) -> Clusters:
         return trust_vectors(claims, finder.confidence(votes, finder.score(votes, strength)))
 
     rows = vectors(np.arange(len(claims.claim_fact)))
-    count = options.clusters or PAPER_CLUSTERS
-    cluster = kmeans.first_clusters(rows, count, np.random.default_rng(options.seed))
-    require_distinct(options.clusters, int(cluster.max()) + 1)
+    cluster = _first_clusters(rows, options.clusters, np.random.default_rng(options.seed))
     cluster = kmeans.refined(rows, cluster)
     for _ in range(MOST_ACFF_ROUNDS if options.chosen_clustering == "acff" else 0):
         rows = vectors(Clusters.numbered(cluster).members(claims)[0])
@@ -84,9 +96,18 @@ def by_trust(claims: Claims, finder: Finder, options: FindOptions) -> Clusters:
     return Clusters.numbered(cluster)
 
 
-def require_distinct(asked: int | None, distinct: int) -> None:
+def require_distinct_objects(claims: Claims, count: int, rng: np.random.Generator) -> None:
+    """Refuse a `count` of clusters above that of the objects that differ in who agrees with whom."""
+    votes = np.bincount(claims.claim_fact, minlength=len(claims.values)).astype(np.float64)
+    _first_clusters(trust_vectors(claims, votes), count, rng)
+
+
+def _first_clusters(rows: sparse.csr_array, asked: int | None, rng: np.random.Generator) -> Ints:
+    cluster = kmeans.first_clusters(rows, asked or PAPER_CLUSTERS, rng)
+    distinct = cluster.max() + 1
     if asked is not None and asked > distinct:
         raise UsageError(
             f"{asked} clusters were asked for, but the number of objects that differ in who "
             f"says what is {distinct}. Ask for {distinct} or fewer."
         )
+    return cluster

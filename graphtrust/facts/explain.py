@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Protocol
 
 import numpy as np
@@ -11,7 +11,7 @@ import polars as pl
 from graphtrust.errors import UsageError
 from graphtrust.evidence import Claims, Floats, Ints
 from graphtrust.facts import published
-from graphtrust.facts.options import FindOptions
+from graphtrust.facts.model import stored
 from graphtrust.facts.outcome import leaders
 from graphtrust.facts.result import Fitted
 from graphtrust.facts.segments import Segments
@@ -55,11 +55,9 @@ def explain(neighbourhood: Claims, fitted: Fitted) -> Explanation:
     """Split the scores of the one object in `neighbourhood` among its providers."""
     if len(neighbourhood.objects) != 1:
         raise UsageError(f"One object is explained at a time, not {len(neighbourhood.objects)}.")
-    if fitted.method == "auto":
-        fitted = replace(
-            fitted, method="truthfinder", settings=FindOptions("truthfinder").constants
-        )
-    scorer = published.Scorer(neighbourhood, fitted)
+    scorer: Scorer = (stored if fitted.method == "auto" else published).Scorer(
+        neighbourhood, fitted
+    )
     claim_fact, known = neighbourhood.claim_fact, bool(neighbourhood.fact_known.any())
     shown = np.lexsort((-scorer.scores(claim_fact), ~neighbourhood.fact_known))[:MOST_VALUES]
     by_claim, other_terms = scorer.parts(claim_fact, shown)

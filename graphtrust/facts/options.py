@@ -10,12 +10,17 @@ from graphtrust.errors import UsageError
 def _stopping(rounds: int, tolerance: float) -> dict[str, Constant]:
     return {
         "rounds": Constant(rounds, "the most rounds to run", low=1),
-        "tolerance": Constant(tolerance, "stop once no trust changes by more than this", high=1),
+        "tolerance": Constant(tolerance, "stop once trust changes by less than this", high=1),
     }
 
 
 METHODS: Mapping[str, Mapping[str, Constant]] = {
-    "auto": _stopping(50, 1e-3),
+    "auto": {
+        "rigidity": Constant(0.15, "how much of a confusion matrix stays plain", high=1),
+        "dependence": Constant(0.05, "the correlation of labels, for confidence only", high=1),
+        "blind_spot": Constant(0.15, "the share of wrong labels that all would repeat", high=0.5),
+        **_stopping(40, 2e-4),
+    },
     "voting": {},
     "truthfinder": {
         "rho": Constant(0.5, "how much a value's support counts for its rivals", high=1),

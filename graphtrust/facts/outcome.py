@@ -1,6 +1,6 @@
 """What any method hands over, as arrays, before names are put to it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -23,6 +23,10 @@ class Copies:
     original: Ints = field(default_factory=lambda: np.empty(0, np.int64))
     probability: Floats = field(default_factory=lambda: np.empty(0))
 
+    def at_least(self, probability: float) -> "Copies":
+        kept = self.probability >= probability
+        return Copies(self.provider[kept], self.original[kept], self.probability[kept])
+
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
@@ -31,7 +35,7 @@ class Outcome:
     score: Floats  # (F,)
     confidence: Floats  # (F,) before known answers overrule it
     trust: Floats  # (P,)
-    trust_sd: Floats  # (P,)
+    trials: Floats  # (P,) how many claims each trust rests on
     provider_parameters: pl.Series  # (P,) lists
     parameters: Mapping[str, Any]
     convergence: Mapping[str, Any]
@@ -40,6 +44,12 @@ class Outcome:
     object_parameters: pl.Series | None = None  # (O,) lists
     copies: Copies = field(default_factory=Copies)
     notes: tuple[str, ...] = ()
+
+    @property
+    def trust_sd(self) -> Floats:
+        """(P,) that of a share seen in so many trials, under a flat prior."""
+        share = (self.trust * self.trials + 1) / (self.trials + 2)
+        return np.sqrt(share * (1 - share) / (self.trials + 3))
 
 
 def leaders(rivals: Segments, score: Floats) -> Bools:
@@ -54,10 +64,12 @@ def overruled(claims: Claims, per_fact: Floats) -> Floats:
     return np.where(settled, claims.fact_known, per_fact)
 
 
-def lists(owner: Ints, rows: Floats, count: int) -> pl.Series:
-    """(count,) each owner's `rows` (N, W), joined into one list. `owner` (N,) ascends."""
-    sizes = np.bincount(owner, minlength=count) * rows.shape[1]
-    flat = pl.DataFrame({"owner": np.repeat(np.arange(count), sizes), "parameters": rows.ravel()})
-    grouped = flat.set_sorted("owner").group_by("owner", maintain_order=True).agg("parameters")
+def lists(blocks: Iterable[tuple[Ints, Floats]], count: int) -> pl.Series:
+    """(count,) join each owner's rows into one list. A block is owners (N,) and rows (N, W)."""
+    flat = pl.concat(
+        pl.DataFrame({"owner": np.repeat(owner, rows.shape[1]), "parameters": rows.ravel()})
+        for owner, rows in blocks
+    )
     owners = pl.DataFrame({"owner": np.arange(count)})
+    grouped = flat.group_by("owner").agg("parameters")
     return owners.join(grouped, on="owner", how="left", maintain_order="left")["parameters"]

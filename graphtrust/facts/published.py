@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from graphtrust.evidence import Claims, Floats, Ints
-from graphtrust.facts.clusters import Clusters, trust_vectors
+from graphtrust.facts.clusters import EVERYWHERE, Clusters, cluster_key, trust_vectors
 from graphtrust.facts.finders import FINDERS
 from graphtrust.facts.finders.driver import Finder, iterate
 from graphtrust.facts.finders.votes import Votes
@@ -15,8 +15,6 @@ from graphtrust.facts.outcome import Outcome, lists
 from graphtrust.facts.result import Fitted
 from graphtrust.facts.segments import ratio
 
-EVERYWHERE = -1  # in place of a cluster's number, in a provider's parameters
-
 
 def run(claims: Claims, finder: Finder, clusters: Clusters | None) -> Outcome:
     """A provider's parameters are (cluster, weight) pairs, its weight over all objects first."""
@@ -24,16 +22,13 @@ def run(claims: Claims, finder: Finder, clusters: Clusters | None) -> Outcome:
     overall = iterate(finder, votes)
     score = finder.score(votes, overall.strength)
     owner = np.arange(len(claims.providers))
-    rows = np.column_stack([np.full(len(owner), EVERYWHERE), overall.weight])
-    count = votes.source_claims
-    smoothed_trust = (overall.trust * count + 1) / (count + 2)
+    everywhere = owner, np.column_stack([np.full(len(owner), EVERYWHERE), overall.weight])
     outcome = Outcome(
         score=score,
         confidence=finder.confidence(votes, score),
         trust=overall.trust,
-        # These methods have no model of their own error: this is that of a share of `count` trials.
-        trust_sd=np.sqrt(smoothed_trust * (1 - smoothed_trust) / (count + 3)),
-        provider_parameters=lists(owner, rows, len(owner)),
+        trials=votes.source_claims.astype(np.float64),
+        provider_parameters=lists([everywhere], len(owner)),
         parameters={},
         convergence={"rounds": overall.rounds, "converged": overall.converged},
     )
@@ -46,15 +41,13 @@ def run(claims: Claims, finder: Finder, clusters: Clusters | None) -> Outcome:
     smoothing = likeness(trust_vectors(claims, confidence), clusters.of_object)
     terms = _smoothed(votes, overall.strength, within.strength, smoothing)
     score = finder.score(votes, np.add(*terms))
-    owner = np.concatenate([owner, member_provider])
-    rows = np.concatenate([rows, np.column_stack([member_cluster, within.weight])])
-    order = np.argsort(owner, kind="stable")
+    in_clusters = member_provider, np.column_stack([clusters.keys[member_cluster], within.weight])
     return replace(
         outcome,
         score=score,
         confidence=finder.confidence(votes, score),
-        provider_parameters=lists(owner[order], rows[order], len(claims.providers)),
-        parameters={"smoothing": smoothing, "clusters": clusters.names.to_list()},
+        provider_parameters=lists([everywhere, in_clusters], len(owner)),
+        parameters={"smoothing": smoothing},
         convergence={
             "rounds": max(overall.rounds, within.rounds),
             "converged": overall.converged and within.converged,
@@ -78,9 +71,7 @@ class Scorer:
         self._finder = FINDERS[fitted.method](claims, fitted.settings)
         self._votes = Votes.of(claims)
         self._smoothing = fitted.parameters.get("smoothing", 1.0)
-        cluster = EVERYWHERE
-        if fitted.cluster is not None:
-            cluster = fitted.parameters["clusters"].index(fitted.cluster)
+        cluster = cluster_key(fitted.cluster)
         stored = [dict(zip(p[::2], p[1::2], strict=True)) for p in fitted.parameters_of(claims)]
         self._weights = [np.array([each[k] for each in stored]) for k in (EVERYWHERE, cluster)]
 

@@ -48,7 +48,7 @@ def total(index: Ints, weights: Floats, size: int) -> Floats:
 
 def ratio(top: Floats, bottom: Floats | Ints, otherwise: float = 0.0) -> Floats:
     """Divide, with `otherwise` where the divisor is 0."""
-    out = np.full(np.broadcast_shapes(top.shape, bottom.shape), otherwise)
+    out = np.full(np.broadcast_shapes(top.shape, bottom.shape), otherwise, np.float64)
     np.divide(top, bottom, out=out, where=bottom != 0)
     return out
 

@@ -14,6 +14,7 @@ from graphtrust.facts.result import FactResult
 from graphtrust.facts.segments import Segments, total
 
 TOP_PROVIDERS = 3
+COPIER = 0.5  # the share of its errors that a provider must have copied to be flagged
 # Always giving one answer is flagged once it would happen by chance less often than this.
 CONSTANT_BY_CHANCE = 0.01
 CLUSTER_TRUST = pl.Schema(
@@ -91,7 +92,9 @@ def _providers(claims: Claims, outcome: Outcome) -> pl.DataFrame:
             "claims": np.bincount(claims.claim_provider),
             "trust": outcome.trust,
             "trust_sd": outcome.trust_sd,
-            "copier": np.isin(np.arange(len(claims.providers)), outcome.copies.provider),
+            "copier": np.isin(
+                np.arange(len(claims.providers)), outcome.copies.at_least(COPIER).provider
+            ),
             "constant": _constant(claims),
         }
     ).sort("trust", "claims", descending=True, maintain_order=True)

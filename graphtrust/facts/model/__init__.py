@@ -1,0 +1,1 @@
+"""The default finder: one probability model for labels, open values and measurements."""

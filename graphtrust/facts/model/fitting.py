@@ -1,0 +1,172 @@
+"""Expectation and maximisation, over all channels at once."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from graphtrust.evidence import Bools, Floats, Ints
+from graphtrust.facts.model.channel import (
+    GUESSED,
+    Belief,
+    Channel,
+    Lesson,
+    Rates,
+    by_topic,
+    summing,
+)
+from graphtrust.facts.model.copiers import Suspects, voices
+from graphtrust.facts.model.panel import Panel
+from graphtrust.facts.model.shrinkage import Hierarchy, Strengths, normalised
+from graphtrust.facts.outcome import Copies
+from graphtrust.facts.segments import total
+
+# The rounds in which priors are weighed and copiers sought again.
+REVIEWS = (0, 2, 5, 9, 14, 20, 30, 50)
+MOST_HARD = 0.5  # if most objects could be hard, hardness would stand in for low accuracy
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """What stays fixed during a fit."""
+
+    panel: Panel
+    channels: list[Channel]
+    taught: Bools  # (O,) the objects to learn from
+    suspects: Suspects | None = None  # without them, the copiers stay as they are
+    hints: Ints | None = None  # (O,) objects with the same hint tend to share a topic
+    coarse: bool = False  # one accuracy for a provider, and no credit for near misses
+
+    def per_object(self, parts: list[Floats]) -> Floats:
+        return _joined([channel.objects for channel in self.channels], parts)
+
+    def per_claim(self, parts: list[Floats]) -> Floats:
+        return _joined([channel.claims for channel in self.channels], parts)
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """Rates and beliefs for each channel. Before the first round there are only beliefs."""
+
+    beliefs: list[Belief]
+    voice: Floats  # (C,)
+    copies: Copies = field(default_factory=Copies)
+    rates: list[Rates] = field(default_factory=list)
+    topic_prior: Floats = field(default_factory=lambda: np.ones((1, 1)))  # (O or 1, K)
+    hardness: Floats = field(default_factory=lambda: np.empty(0))  # (A,) the share of hard objects
+    rounds: int = 0
+    converged: bool = False
+
+    def rates_or_none(self) -> list[Rates] | list[None]:
+        return self.rates or [None] * len(self.beliefs)
+
+
+def from_votes(problem: Problem, topic: Floats, copies: Copies) -> Fit:
+    """Start from the votes, with each object's topic (O, K) and the copiers as given."""
+    condition = np.repeat(topic, len(GUESSED), axis=1) / len(GUESSED)
+    voice = voices(problem.panel.claims, copies)
+    beliefs = [each.start(voice[each.claims], condition[each.objects]) for each in problem.channels]
+    return Fit(beliefs, voice, copies)
+
+
+def improve(problem: Problem, fit: Fit, constants: Mapping[str, float]) -> Fit:
+    """Alternate between rates and beliefs until the accuracies settle."""
+    hierarchy, strengths = Hierarchy.of(problem.panel, coarse=problem.coarse), Strengths()
+    share = np.bincount(problem.panel.claim_member) / len(fit.voice)
+    for done in range(int(constants["rounds"])):
+        if done in REVIEWS:
+            strengths.forget()
+            fit = with_copiers(problem, fit) if fit.rates else fit
+        before, fit = fit, _round(problem, fit, hierarchy, strengths, constants["rigidity"])
+        if before.rates and done >= REVIEWS[2]:
+            change = share @ np.abs(fit.rates[0].accuracy - before.rates[0].accuracy).mean(axis=1)
+            if change <= constants["tolerance"]:
+                return replace(fit, rounds=done + 1, converged=True)
+    return replace(fit, rounds=int(constants["rounds"]))
+
+
+def with_copiers(problem: Problem, fit: Fit) -> Fit:
+    """Seek the copiers again, under the fit's beliefs."""
+    if problem.suspects is None or not len(problem.suspects.first):
+        return fit
+    wrong, expected = errors(problem, fit)
+    if fit.rates:
+        wrong = _decided(wrong)
+    else:  # nothing is known yet but each provider's own mean
+        member = problem.panel.claim_member
+        expected = (np.bincount(member, wrong) / np.bincount(member))[member]
+    copies = problem.suspects.copies(wrong, expected, fit.voice)
+    return replace(fit, copies=copies, voice=voices(problem.panel.claims, copies))
+
+
+def errors(problem: Problem, fit: Fit) -> tuple[Floats, Floats]:
+    """(C,) the chance that each claim is wrong, and what was expected of its provider there."""
+    each = zip(problem.channels, fit.beliefs, fit.rates_or_none(), strict=True)
+    wrong, expected = zip(*(channel.errors(*state) for channel, *state in each), strict=True)
+    return problem.per_claim(list(wrong)), problem.per_claim(list(expected))
+
+
+def log_conditions(topic_prior: Floats, hardness: Floats) -> Floats:
+    """(O, J) from the topics' chances (O or 1, K) and the chance (O,) of being hard."""
+    levels = np.log(np.column_stack([1 - hardness, hardness]))
+    return (np.log(topic_prior)[:, :, None] + levels[:, None]).reshape(len(hardness), -1)
+
+
+def _round(
+    problem: Problem, fit: Fit, hierarchy: Hierarchy, strengths: Strengths, rigidity: float
+) -> Fit:
+    claims, channels, taught = problem.panel.claims, problem.channels, problem.taught
+    tallies = [
+        channel.tally(belief, taught[channel.objects], rates)
+        for channel, belief, rates in zip(channels, fit.beliefs, fit.rates_or_none(), strict=True)
+    ]
+    hits, trials = np.sum([(tally.hits, tally.trials) for tally in tallies], axis=0)
+    accuracy = hierarchy.accuracy(hits, trials, strengths)
+    rates = []
+    for each, tally, belief in zip(channels, tallies, fit.beliefs, strict=True):
+        seen = Lesson(
+            tally, belief, taught[each.objects], fit.voice[each.claims], problem.coarse, rigidity
+        )
+        rates.append(each.learn(seen, accuracy, strengths))
+
+    condition = problem.per_object([belief.condition for belief in fit.beliefs]) * taught[:, None]
+    attribute, count = claims.object_attribute, len(claims.attributes)
+    hard = total(attribute, np.einsum("ok->o", condition[:, 1::2]), count)
+    hardness = (hard + 1) / (total(attribute, taught * 1.0, count) + 2)
+    hardness = np.minimum(hardness, MOST_HARD)
+    topic_prior = _topic_prior(problem, by_topic(condition), strengths)
+    prior = log_conditions(topic_prior, hardness[attribute])
+    beliefs = [
+        channel.infer(each, fit.voice[channel.claims], prior[channel.objects])
+        for channel, each in zip(channels, rates, strict=True)
+    ]
+    return Fit(beliefs, fit.voice, fit.copies, rates, topic_prior, hardness)
+
+
+def _topic_prior(problem: Problem, topic: Floats, strengths: Strengths) -> Floats:
+    """(O or 1, K) the topics' shares; with hints, among the other objects with the same one."""
+    shares = normalised(topic.sum(axis=0, keepdims=True) + 1)
+    if problem.hints is None or topic.shape[1] == 1:
+        return shares
+    counts = summing(problem.hints, int(problem.hints.max()) + 1) @ topic
+    strengths.shrunk("hints", counts, shares)
+    return strengths.shrunk("hints", (counts[problem.hints] - topic).clip(0), shares)
+
+
+def _decided(wrong: Floats) -> Floats:
+    """Push chances toward 0 or 1.
+
+    Those who count as one voice are never sure to be right. If that doubt counted as an error
+    that they share, the suspicion would prove itself.
+    """
+    power = wrong**8
+    return power / (power + (1 - wrong) ** 8)
+
+
+def _joined(places: list[Ints], parts: list[Floats]) -> Floats:
+    if len(parts) == 1:
+        return parts[0]
+    whole = np.empty((sum(map(len, places)), *parts[0].shape[1:]))
+    for place, part in zip(places, parts, strict=True):
+        whole[place] = part
+    return whole

@@ -1,0 +1,176 @@
+"""Clusters of objects with trust of their own, kept only if they foretell unseen claims better."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+from scipy import sparse
+
+from graphtrust.evidence import Bools, Claims, Floats, Ints
+from graphtrust.facts import kmeans
+from graphtrust.facts.clusters import Clusters, require_distinct_objects
+from graphtrust.facts.model.fitting import Fit, Problem, errors, from_votes, improve, log_conditions
+from graphtrust.facts.model.panel import Panel
+from graphtrust.facts.model.plan import Plan
+from graphtrust.facts.segments import ratio, total
+from graphtrust.jobs import run_all
+
+MOST_DIRECTIONS = 10
+POWER_STEPS = 12
+HELD_OUT = 0.3
+LEAST_OBJECTS = 50
+TRIAL = {"rounds": 12, "tolerance": 1e-3}
+FOLDS = 4
+SIGNIFICANT, LIKELY = 3.0, 1.0  # standard errors
+FIRST_CERTAINTY = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """One way to cluster: fixed clusters, or a first guess (O, K) at topics to be learnt."""
+
+    topic: Floats
+    fixed: Clusters | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    """How a candidate did, for each object."""
+
+    evidence: Floats  # the log-likelihood of the claims of the objects left out of the fit
+    foresight: Floats  # how well the winners match claims that had no say in them
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """The choice of clusters, from a fit with one topic."""
+
+    problem: Problem
+    plan: Plan
+    fit: Fit
+    constants: Mapping[str, float]
+
+    def with_count(self, count: int, rng: np.random.Generator) -> Candidate:
+        require_distinct_objects(self.problem.panel.claims, count, rng)
+        surprises = _surprises(self.problem, self.fit)
+        places = surprises @ _directions(surprises, max(count - 1, 1), rng)
+        return Candidate(_first_topics(places, count, rng))
+
+    def best(self, rng: np.random.Generator) -> Candidate | None:
+        """Return the clustering to use in place of one topic, if any is better.
+
+        Each candidate is fitted without some objects, and must make their claims likelier. But
+        providers who merely err together would pass that test, so its winners must also match
+        hidden claims better.
+        """
+        problem, claims = self.problem, self.problem.panel.claims
+        if problem.taught.sum() < LEAST_OBJECTS:
+            return None
+        unseen = problem.taught & (rng.random(len(claims.objects)) < HELD_OUT)
+        surprises = _surprises(problem, self.fit)
+        directions = _directions(surprises[~unseen], MOST_DIRECTIONS, rng)
+        places = surprises @ directions[:, _recur(surprises[unseen], directions)]
+        contrasts = places.shape[1]
+
+        def learnt(counts: Iterable[int]) -> list[Candidate]:
+            return [Candidate(_first_topics(places, n, rng)) for n in counts if contrasts and n > 1]
+
+        single = Candidate(np.ones((len(claims.objects), 1)))
+        candidates = learnt([contrasts + 1])
+        if claims.objects["group"].n_unique() > 1:
+            candidates.insert(0, replace(single, fixed=Clusters.given(claims)))
+        if not candidates:
+            return None
+        tried = partial(self._tried, unseen, rng.integers(FOLDS, size=len(self.fit.voice)))
+        plain, *trials = run_all(tried, [single, *candidates])
+        if candidates[-1].fixed is None and _beats(trials[-1], plain, plain):
+            fewer, more = learnt([contrasts]), learnt([contrasts + 2])
+            others = run_all(tried, fewer + more)
+            candidates[-1:] = [*fewer, candidates[-1], *more]
+            trials[-1:] = [*others[:-1], trials[-1], others[-1]]
+        winner, record = None, plain
+        for candidate, trial in zip(candidates, trials, strict=True):
+            if _beats(trial, record, plain):
+                winner, record = candidate, trial
+        return winner
+
+    def refit(self, candidate: Candidate) -> tuple[Problem, Fit]:
+        """Fit the candidate's clusters, starting with the copiers already found."""
+        problem = self.problem
+        if candidate.fixed is not None:
+            panel = Panel.of(problem.panel.claims, candidate.fixed.of_object)
+            problem = replace(problem, panel=panel, channels=self.plan.channels(panel))
+        start = from_votes(problem, candidate.topic, self.fit.copies)
+        return problem, improve(problem, start, self.constants)
+
+    def _tried(self, unseen: Bools, claim_fold: Ints, candidate: Candidate) -> Trial:
+        blind = replace(self.problem, taught=self.problem.taught & ~unseen, suspects=None)
+        search = replace(self, problem=blind, constants={**self.constants, **TRIAL})
+        problem, fit = search.refit(candidate)
+        claims = problem.panel.claims
+        prior = log_conditions(fit.topic_prior, fit.hardness[claims.object_attribute])
+        foresight = np.zeros(len(claim_fold))
+        for channel, rates in zip(problem.channels, fit.rates, strict=True):
+            for fold in range(FOLDS):
+                hidden, voice = claim_fold[channel.claims] == fold, fit.voice[channel.claims]
+                matches = channel.foresight(rates, voice * ~hidden, prior[channel.objects])
+                foresight[channel.claims] += hidden * voice * matches
+        evidence = problem.per_object([belief.evidence for belief in fit.beliefs])
+        return Trial(evidence[unseen], np.bincount(claims.claim_object, foresight))
+
+
+def hints(claims: Claims) -> Ints | None:
+    """(O,) the user's groups; failing those, the things that have several attributes."""
+    if claims.objects["group"].n_unique() > 1:
+        return Clusters.given(claims).of_object
+    names = claims.objects["object"]
+    return names.rle_id().to_numpy().astype(np.int64) if len(claims.attributes) > 1 else None
+
+
+def _beats(trial: Trial, record: Trial, plain: Trial) -> bool:
+    likelier = _above(trial.evidence - record.evidence, SIGNIFICANT)
+    return bool(likelier and _above(trial.foresight - plain.foresight, LIKELY))
+
+
+def _above(gains: Floats, standard_errors: float) -> Bools:
+    """Whether the sum of `gains` (N, ...) is above zero by so many standard errors."""
+    error = np.sqrt(np.square(gains).sum(axis=0))
+    return np.asarray(gains.sum(axis=0) > standard_errors * error + 1e-6)
+
+
+def _surprises(problem: Problem, fit: Fit) -> sparse.csr_array:
+    """(O, P) how much better than expected each provider did, beside the others on the object."""
+    claims = problem.panel.claims
+    wrong, expected = errors(problem, fit)
+    owner, count = claims.claim_object, len(claims.objects)
+    surprise = expected - wrong
+    mean = ratio(total(owner, surprise * fit.voice, count), total(owner, fit.voice, count))
+    surprise = (surprise - mean[owner]) * fit.voice
+    spread = np.sqrt(np.bincount(claims.claim_provider, surprise**2) + 1)
+    cells = owner, claims.claim_provider
+    shape = count, len(claims.providers)
+    return sparse.csr_array((surprise / spread[claims.claim_provider], cells), shape)
+
+
+def _directions(surprises: sparse.csr_array, count: int, rng: np.random.Generator) -> Floats:
+    """(P, at most count) the contrasts between providers along which objects differ most."""
+    own = surprises.power(2).sum(axis=0)[:, None]
+    basis = rng.normal(size=(len(own), min(count, len(own))))
+    for _ in range(POWER_STEPS):
+        # Each provider's covariance with itself is replaced by the same constant.
+        basis = np.linalg.qr(surprises.T @ (surprises @ basis) + (0.5 - own) * basis)[0]
+    return basis
+
+
+def _recur(surprises: sparse.csr_array, directions: Floats) -> Bools:
+    """Mark the directions along which providers do well together in these objects too."""
+    together = (surprises @ directions) ** 2 - surprises.power(2) @ directions**2
+    return _above(together, SIGNIFICANT)
+
+
+def _first_topics(places: Floats, count: int, rng: np.random.Generator) -> Floats:
+    """(O, count) from k-means on each object's place along the directions."""
+    rows = kmeans.unit_rows(sparse.csr_array(places))
+    cluster = kmeans.refined(rows, kmeans.first_clusters(rows, count, rng))
+    return FIRST_CERTAINTY * np.eye(count)[cluster] + (1 - FIRST_CERTAINTY) / count
