@@ -34,7 +34,7 @@ def infer(
         model = fit(options.model, known, constants, options.seed)
 
     with step("Scoring pairs"), repeatable():
-        trust, silent, answers = 1.0 * (known.weight > 0), ~known.stated, _unanswered(known)
+        trust, silent, answers = known.trusts, ~known.stated, _unanswered(known)
         rated, answered = (_score(model, each, network.users) for each in (known[silent], answers))
         trust[silent] = rated["probability"].to_numpy()
         asked, left_out = _askable(pairs, whole)

@@ -41,6 +41,11 @@ class Pairs:
     def stated(self) -> Bools:
         return np.not_equal(self.weight, 0)
 
+    @property
+    def trusts(self) -> Floats:
+        """1 for a stated trust, and 0 for all else."""
+        return (self.weight > 0).astype(np.float64)
+
     def look_up(self, truster: Ints, trustee: Ints) -> Self:
         """Return any pairs, with what these, which must be sorted, hold about them."""
         rows = find(self.key, truster * self.users + trustee)

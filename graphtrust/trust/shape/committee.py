@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 
 from graphtrust.evidence.arrays import Bools, Floats
 from graphtrust.jobs import run_all
+from graphtrust.trust.kernels import Singles
 from graphtrust.trust.scoring import expit
 from graphtrust.trust.shape.learners import Examples, Perceptron, fit_linear, fit_perceptron, losses
 
@@ -22,7 +23,7 @@ CONVINCING = 2.0  # standard errors of gain, without which the committee is dism
 
 @dataclass(frozen=True, eq=False)
 class Member:
-    linear: Floats
+    linear: Singles
     perceptron: Perceptron
     trees: Any  # a HistGradientBoostingClassifier, or None
 

@@ -107,7 +107,7 @@ def learn_shape(pairs: Pairs, posterior: Posterior, rng: Generator) -> Shape | N
         found = run_all(partial(_describe_fold, pairs, posterior, describer), jobs)
         features, offset = (np.concatenate(column) for column in zip(*found, strict=True))
         del found
-        examples = Examples(features, 1.0 * (taught.weight > 0), offset, np.ones(len(taught)))
+        examples = Examples(features, taught.trusts, offset, np.ones(len(taught)))
 
         first = replace(examples, features=features[:, : len(BALANCE_PRIOR)].astype(np.float64))
         balance = [fit_doubtfully(first[kind], BALANCE_PRIOR, BALANCE_PRECISION) for kind in kinds]

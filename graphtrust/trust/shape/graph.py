@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from graphtrust.evidence.arrays import Floats, Ints
+from graphtrust.evidence.arrays import Bools, Floats, Ints
 from graphtrust.trust.layout import sum_by
 from graphtrust.trust.pairs import Pairs
 from graphtrust.trust.scoring import expit, logit
@@ -29,7 +29,7 @@ class Graph:
 
     @classmethod
     def of(cls, links: Pairs) -> Self:
-        trusts = (links.weight > 0).astype(np.float64)
+        trusts = links.trusts
         giving, getting, surprise = _effects(links, trusts)
         neighbours = Places.of(links, links.trustee, links.truster)
         degree = np.diff(neighbours.starts).astype(np.float64)
@@ -47,7 +47,7 @@ class Graph:
             self.signs.of_peers(pairs.truster, pairs.trustee)[1],
         ]
 
-    def mean(self, user: Ints, value: Floats, weight: Floats | None = None) -> Floats:
+    def mean(self, user: Ints, value: Floats | Bools, weight: Floats | None = None) -> Floats:
         """Return each user's weighted mean of `value`, shrunk a little toward zero."""
         weight = np.ones(len(user)) if weight is None else weight
         users = self.links.users

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from graphtrust.evidence.arrays import Floats
+from graphtrust.trust.kernels import Singles
 from graphtrust.trust.scoring import expit
 
 NEWTON_STEPS = 12
@@ -76,8 +77,8 @@ def fit_doubtfully(examples: Examples, prior: Floats, precision: Floats) -> Floa
 class Perceptron:
     """One hidden layer of rectified units. The features must include a constant."""
 
-    inner: Floats  # (F, HIDDEN_UNITS)
-    outer: Floats  # (HIDDEN_UNITS,)
+    inner: Singles  # (F, HIDDEN_UNITS)
+    outer: Singles  # (HIDDEN_UNITS,)
 
     def __call__(self, features: Floats) -> Floats:
         return np.asarray(np.maximum(features @ self.inner, 0) @ self.outer)
@@ -86,7 +87,7 @@ class Perceptron:
 def fit_perceptron(examples: Examples, rng: Generator) -> Perceptron:
     """Train by AdamW (Loshchilov and Hutter 2019), with a rate that falls to zero."""
     count, width = examples.features.shape
-    inner = rng.standard_normal((width, HIDDEN_UNITS), np.float32) / np.float32(np.sqrt(width))
+    inner = rng.normal(0, width**-0.5, (width, HIDDEN_UNITS)).astype(np.float32)
     outer = np.zeros(HIDDEN_UNITS, np.float32)
     moments = [np.zeros((2, *each.shape), np.float32) for each in (inner, outer)]
     steps = EPOCHS * count // BATCH
