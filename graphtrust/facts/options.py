@@ -19,7 +19,7 @@ METHODS: Mapping[str, Mapping[str, Constant]] = {
         "rigidity": Constant(0.15, "how much of a confusion matrix stays plain", high=1),
         "dependence": Constant(0.05, "the correlation of labels, for confidence only", high=1),
         "blind_spot": Constant(0.15, "the share of wrong labels that all would repeat", high=0.5),
-        **_stopping(40, 2e-4),
+        **_stopping(40, 3e-4),
     },
     "voting": {},
     "truthfinder": {

@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from graphtrust.evidence import Bools, Claims, Floats
+from graphtrust.evidence.arrays import positions
 from graphtrust.evidence.batch import OBJECT_KEY
 from graphtrust.evidence.latest import fold
 from graphtrust.facts.clusters import trust_vectors
@@ -11,7 +12,7 @@ from graphtrust.facts.kmeans import compactness
 from graphtrust.facts.options import FindOptions
 from graphtrust.facts.outcome import Outcome, leaders, overruled
 from graphtrust.facts.result import FactResult
-from graphtrust.facts.segments import Segments, total
+from graphtrust.facts.segments import Segments, distinct_pairs, ratio, total
 
 TOP_PROVIDERS = 3
 COPIER = 0.5  # the share of its errors that a provider must have copied to be flagged
@@ -41,8 +42,9 @@ def tabulate(claims: Claims, outcome: Outcome, options: FindOptions) -> FactResu
 
     clusters, convergence = outcome.clusters, dict(outcome.convergence)
     if clusters is not None:
-        vectors = trust_vectors(claims, confidence)
         convergence["clusters"] = len(clusters.names)
+    if clusters is not None and len(clusters.names) > 1:
+        vectors = trust_vectors(claims, confidence)
         convergence["compactness"] = compactness(vectors, clusters.of_object)
     cluster_trust = _cluster_trust(claims, outcome)
     no_names, no_lists = pl.lit(None, pl.String), pl.lit(None, pl.List(pl.Float64))
@@ -102,30 +104,22 @@ def _providers(claims: Claims, outcome: Outcome) -> pl.DataFrame:
 
 def _constant(claims: Claims) -> Bools:
     """(P,) who gives one answer to each attribute, too often for that to be chance."""
-    keys = claims.facts.select(pl.struct("attribute", fold(pl.col("value"))).hash()).to_series()
-    rows = pl.DataFrame(
-        {
-            "provider": claims.claim_provider,
-            "attribute": claims.object_attribute[claims.claim_object],
-            "answer": keys.gather(claims.claim_fact),
-        }
+    attribute = claims.object_attribute[claims.fact_object]
+    spellings = claims.values.unique()
+    folded = spellings.to_frame("value").select(fold(pl.col("value")).rank("dense")).to_series()
+    answer, answer_attribute, _ = distinct_pairs(
+        attribute, folded.to_numpy()[positions(claims.values, spellings)].astype(np.int64)
     )
-    answer = pl.col("answer")
-    shares = (
-        rows.group_by("attribute", "answer")
-        .len()
-        .select("answer", share=pl.col("len") / pl.col("len").sum().over("attribute"))
-    )
-    flagged = (
-        rows.group_by("provider", "attribute")
-        .agg(answer.first(), pl.len(), one=answer.min() == answer.max())
-        .filter(pl.col("one").all().over("provider"))
-        .join(shares, on="answer")
-        .group_by("provider")
-        .agg(chance=pl.col("share").pow(pl.col("len") - 1).product())
-        .filter(pl.col("chance") < CONSTANT_BY_CHANCE)
-    )
-    return np.isin(np.arange(len(claims.providers)), flagged["provider"].to_numpy())
+    answer = answer[claims.claim_fact]
+    uses = np.bincount(answer, minlength=len(answer_attribute))
+    share = ratio(1.0 * uses, np.bincount(answer_attribute, uses)[answer_attribute])
+
+    source, provider, _ = distinct_pairs(claims.claim_provider, attribute[claims.claim_fact])
+    some_answer = np.empty(len(provider), np.int64)
+    some_answer[source] = answer
+    varies = np.bincount(claims.claim_provider, answer != some_answer[source]) > 0
+    log_chance = np.bincount(provider, np.log(share[some_answer]) * (np.bincount(source) - 1))
+    return np.asarray(~varies & (log_chance < np.log(CONSTANT_BY_CHANCE)))
 
 
 def _cluster_trust(claims: Claims, outcome: Outcome) -> pl.DataFrame:

@@ -142,9 +142,14 @@ class Channel(ABC):
         return self.rivals.shares(1.0 * leaders(self.rivals, score))[self.claim_fact]
 
     def confidence(
-        self, scores: Scores, voice: Floats, wrong: Floats, constants: Mapping[str, float]
+        self,
+        scores: Scores,
+        rates: Rates,
+        belief: Belief,
+        voice: Floats,
+        constants: Mapping[str, float],
     ) -> Floats:
-        """(F,) each fact's chance of being true, given each claim's chance of being `wrong`."""
+        """(F,) each fact's chance of being true."""
         return self._posterior(scores, np.ones(len(self.objects)))
 
     def _posterior(self, scores: Scores, temper: Floats) -> Floats:

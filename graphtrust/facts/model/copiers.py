@@ -1,15 +1,18 @@
 """Providers who share errors, and how much less each of their claims then counts."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
+import polars as pl
 from scipy import sparse
 
 from graphtrust.evidence import Claims, Floats, Ints
+from graphtrust.evidence.arrays import positions
 from graphtrust.facts.model.open_values import coincidence, wrong_pairs
 from graphtrust.facts.outcome import Copies
-from graphtrust.facts.segments import Segments, ratio, total
+from graphtrust.facts.segments import Segments, ranges, ratio, total
 
 LEAST_SHARED = 5
 LEAST_DEGREE = 0.15
@@ -22,12 +25,14 @@ LARGEST_OBJECT = 1000
 
 @dataclass(frozen=True, eq=False)
 class Suspects:
-    """N pairs of providers who often agree on disputed objects, and their claims on those."""
+    """N pairs of providers who often agree on disputed objects, and the E times that they meet."""
 
     whole: Claims
-    claims: Ints
     first: Ints  # (N,)
     second: Ints  # (N,)
+    pair: Ints  # (E,)
+    left: Ints  # (E,) the claim of the pair's first provider
+    right: Ints  # (E,)
 
     @classmethod
     def among(cls, whole: Claims, rng: np.random.Generator) -> Self:
@@ -37,15 +42,24 @@ class Suspects:
         budget = PAIRS_PER_CLAIM * len(whole.claim_fact) + FREE_PAIRS
         usable[order[np.cumsum(sizes[order] ** 2) > budget]] = False
         disputed = usable & (np.bincount(whole.fact_object) > 1)
-        agreeing = np.flatnonzero(disputed[whole.claim_object])
-        given = _matrix(whole, agreeing, whole.claim_fact, np.ones(len(agreeing), np.float32))
+        given = _givers(whole, np.flatnonzero(disputed[whole.claim_object]))
         shared = (given.T @ given).tocoo()
         often = (shared.data >= LEAST_SHARED) & (shared.row < shared.col)
-        order = np.lexsort((shared.col[often], shared.row[often]))
-        first, second = (side[often][order].astype(np.int64) for side in shared.coords)
-        suspect = np.isin(np.arange(len(whole.providers)), np.concatenate([first, second]))
-        claims = np.flatnonzero(usable[whole.claim_object] & suspect[whole.claim_provider])
-        return cls(whole, claims, first, second)
+        count = len(whole.providers)
+        keys = np.sort(shared.row[often].astype(np.int64) * count + shared.col[often])
+        first, second = np.divmod(keys, count)
+
+        suspect = np.bincount(np.concatenate([first, second]), minlength=count) > 0
+        mine = np.flatnonzero(usable[whole.claim_object] & suspect[whole.claim_provider])
+        mine = mine[
+            np.argsort(whole.claim_object[mine] * count + whole.claim_provider[mine], kind="stable")
+        ]
+        owner, after = whole.claim_object[mine], np.arange(1, len(mine) + 1)
+        later = np.cumsum(np.bincount(owner))[owner] - after
+        left, right = np.repeat(mine, later), mine[ranges(after, later)]
+        met = whole.claim_provider[left] * count + whole.claim_provider[right]
+        pair = positions(pl.Series(met), pl.Series(keys))
+        return cls(whole, first, second, *(each[pair >= 0] for each in (pair, left, right)))
 
     def copies(self, wrong: Floats, expected: Floats, voice: Floats) -> Copies:
         """Find the pairs who share more errors than chance would give them.
@@ -54,16 +68,11 @@ class Suspects:
         foretold. The degree of copying is the excess of shared errors, as a share of the most that
         it could be. The provider with more claims is taken for the original.
         """
-        whole, mine, first, second = self.whole, self.claims, self.first, self.second
-        coincide = _coincidence(whole, wrong, voice)[whole.claim_object[mine]]
-        wrong = wrong[mine].clip(0)
-        errs = _matrix(whole, mine, whole.claim_fact, np.sqrt(wrong))
-        shared = (errs.T @ errs)[first, second]
-        foretold = _matrix(whole, mine, whole.claim_object, expected[mine] * np.sqrt(coincide))
-        chance = (foretold.T @ foretold)[first, second]
-        present = _matrix(whole, mine, whole.claim_object, np.ones(len(mine)))
-        beside = _matrix(whole, mine, whole.claim_object, wrong).T @ present
-        most = np.sqrt(beside[first, second] * beside[second, first])
+        whole, first, second = self.whole, self.first, self.second
+        by_chance = expected * np.sqrt(_coincidence(whole, wrong, voice))[whole.claim_object]
+        chance = total(self.pair, by_chance[self.left] * by_chance[self.right], len(first))
+        shared, firsts, seconds = (self._sums @ wrong.clip(0)).reshape(3, -1)
+        most = np.sqrt(firsts * seconds)
 
         excess = shared - chance
         degree = excess / (np.maximum(most - chance, excess.clip(0)) + PRIOR_ERRORS)
@@ -73,26 +82,36 @@ class Suspects:
         swap = made[second] > made[first]
         return Copies(np.where(swap, first, second), np.where(swap, second, first), degree[found])
 
+    @cached_property
+    def _sums(self) -> sparse.coo_array:
+        """(3N, C) adds up each pair's claims: where they agree, the first's and the second's."""
+        count, facts = len(self.first), self.whole.claim_fact
+        agree = facts[self.left] == facts[self.right]
+        rows = np.concatenate([self.pair[agree], self.pair + count, self.pair + 2 * count])
+        columns = np.concatenate([self.left[agree], self.left, self.right])
+        return sparse.coo_array((np.ones(len(rows)), (rows, columns)), (3 * count, len(facts)))
+
 
 def voices(claims: Claims, copies: Copies) -> Floats:
     """(C,) 1 / (1 + the claimant's degrees of copying with all who make the same claim)."""
-    voice = np.ones(len(claims.claim_fact))
-    ends = np.concatenate([copies.provider, copies.original])
-    mine = np.flatnonzero(np.isin(claims.claim_provider, ends))
-    if len(mine):
-        pairs = copies.provider, copies.original
-        degrees = sparse.csr_array((copies.probability, pairs), (len(claims.providers),) * 2)
-        echoes = _matrix(claims, mine, claims.claim_fact, np.ones(len(mine))) @ (
-            degrees + degrees.T
+    voice, count = np.ones(len(claims.claim_fact)), len(claims.providers)
+    if len(copies.provider):
+        degrees = sparse.csr_array(
+            (copies.probability, (copies.provider, copies.original)), (count, count)
         )
+        degrees += degrees.T
+        mine = np.flatnonzero((np.diff(degrees.indptr) > 0)[claims.claim_provider])
+        echoes = _givers(claims, mine) @ degrees
         voice[mine] = 1 / (1 + echoes[claims.claim_fact[mine], claims.claim_provider[mine]])
     return voice
 
 
-def _matrix(claims: Claims, chosen: Ints, row: Ints, weights: Floats) -> sparse.csr_array:
-    """(rows, P) with the weights of the chosen claims."""
-    shape = len(claims.values), len(claims.providers)
-    return sparse.csr_array((weights, (row[chosen], claims.claim_provider[chosen])), shape)
+def _givers(claims: Claims, chosen: Ints) -> sparse.csr_array:
+    """(F, P) with a 1 for each of the chosen claims."""
+    cells = claims.claim_fact[chosen], claims.claim_provider[chosen]
+    return sparse.csr_array(
+        (np.ones(len(chosen)), cells), (len(claims.values), len(claims.providers))
+    )
 
 
 def _coincidence(claims: Claims, wrong: Floats, voice: Floats) -> Floats:

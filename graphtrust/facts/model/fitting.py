@@ -22,7 +22,7 @@ from graphtrust.facts.outcome import Copies
 from graphtrust.facts.segments import total
 
 # The rounds in which priors are weighed and copiers sought again.
-REVIEWS = (0, 2, 5, 9, 14, 20, 30, 50)
+REVIEWS = (0, 2, 5, 10, 20, 40)
 MOST_HARD = 0.5  # if most objects could be hard, hardness would stand in for low accuracy
 
 

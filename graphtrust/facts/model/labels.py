@@ -7,6 +7,7 @@ import numpy as np
 
 from graphtrust.evidence import Bools, Floats, Ints
 from graphtrust.facts.model.channel import (
+    GUESSED,
     NEVER,
     Belief,
     Channel,
@@ -14,6 +15,7 @@ from graphtrust.facts.model.channel import (
     Rates,
     Scores,
     Tally,
+    by_topic,
     softened,
     summing,
     unguessed,
@@ -24,6 +26,8 @@ from graphtrust.facts.model.shrinkage import EDGE, Strengths, normalised, streng
 from graphtrust.facts.segments import distinct_pairs, ratio, total
 
 LEAST_KNOWLEDGE = 1e-3
+CLEARLY_TOGETHER = 0.02  # independent providers show a correlation well under this
+CLAIMS_AT_ONCE = 8192
 
 
 class Labels(Channel):
@@ -94,15 +98,17 @@ class Labels(Channel):
         return Belief(truth, np.einsum("olj->oj", truth), evidence)
 
     def errors(self, belief: Belief, rates: Rates | None) -> tuple[Floats, Floats]:
-        truths = np.einsum("olj->ol", belief.truth)
-        wrong = 1 - truths[self.rivals.owner, self.fact_label][self.claim_fact]
+        wrong = 1 - self._truths(belief)[self.claim_fact]
         if rates is None:
             return wrong, wrong
         diagonal, _, guesses = self._diagonal(rates)
-        right = with_guesses(diagonal, guesses[:, :, None]).reshape(len(self._rows), -1)
-        truth, expected = belief.truth.reshape(len(truths), -1), np.ones(len(wrong))
-        for of_object, of_row in zip(truth.T, right.T, strict=True):
-            expected -= of_object[self.claim_object] * of_row[self.claim_row]
+        truth = belief.truth.reshape(len(self.objects), -1)
+        right = with_guesses(diagonal, guesses[:, :, None]).reshape(-1, truth.shape[1])
+        expected = np.ones(len(wrong))
+        for start in range(0, len(wrong), CLAIMS_AT_ONCE):
+            part = slice(start, start + CLAIMS_AT_ONCE)
+            rows = truth.take(self.claim_object[part], 0), right.take(self.claim_row[part], 0)
+            expected[part] -= np.einsum("cs,cs->c", *rows)
         return wrong, expected
 
     def scores(self, rates: Rates, voice: Floats, log_condition: Floats) -> Scores:
@@ -118,15 +124,41 @@ class Labels(Channel):
         return self._terms(rates)[self.claim_row][:, self.fact_label[facts]]
 
     def confidence(
-        self, scores: Scores, voice: Floats, wrong: Floats, constants: Mapping[str, float]
+        self,
+        scores: Scores,
+        rates: Rates,
+        belief: Belief,
+        voice: Floats,
+        constants: Mapping[str, float],
     ) -> Floats:
-        """Allow for what claims cannot show: those who label an object tend to be misled alike."""
-        voices = total(self.claim_object, voice, len(self.objects))
-        chance = self._posterior(scores, 1 / (1 + constants["dependence"] * (voices - 1).clip(0)))
-        attribute, count = self.object_attribute[self.claim_object], len(self.attributes)
-        error_rate = ratio(total(attribute, wrong, count), np.bincount(attribute, minlength=count))
-        misled = constants["blind_spot"] * error_rate[self.object_attribute[self.rivals.owner]]
+        """Allow for what claims cannot show: a crowd that errs together is at times all misled.
+
+        The allowance is made only as far as the claims do err together.
+        """
+        allowance = np.clip(self._correlation(rates, belief, voice) / CLEARLY_TOGETHER, 0, 1)
+        others = (total(self.claim_object, voice, len(self.objects)) - 1).clip(0)
+        chance = self._posterior(scores, 1 / (1 + allowance * constants["dependence"] * others))
+        error_rate = 1 - self._truths(belief)[self.claim_fact].mean() if len(voice) else 0
+        misled = allowance * constants["blind_spot"] * error_rate
         return np.asarray((1 - misled) * chance + misled * (1 - chance) / (self.count - 1))
+
+    def _correlation(self, rates: Rates, belief: Belief, voice: Floats) -> float:
+        """That of two claims on one object being right, given its class and topic."""
+        diagonal, _, guesses = self._diagonal(rates)
+        guessed = belief.condition[:, 1::2].sum(axis=1).mean() * GUESSED[1]
+        right = np.equal.outer(self.row_label, np.arange(self.count))[:, :, None]
+        luck = right - (1 - guessed) * diagonal - guessed * guesses[:, :, None]
+        truth = by_topic(belief.truth).reshape(len(self.objects), -1)
+        luck = luck.reshape(len(luck), truth.shape[1])
+        given = self.by_object(self.claim_row, voice, len(luck))
+        alone = np.einsum("os,os->o", given.power(2) @ luck**2, truth)
+        together = np.einsum("os,os->o", (given @ luck) ** 2, truth) - alone
+        voices = np.maximum(given.sum(axis=1), 1)
+        return float((together / voices).sum() / ((alone * (1 - 1 / voices)).sum() + 1))
+
+    def _truths(self, belief: Belief) -> Floats:
+        """(F,)"""
+        return np.asarray(np.einsum("olj->ol", belief.truth)[self.rivals.owner, self.fact_label])
 
     @cached_property
     def _habits(self) -> tuple[Floats, Floats]:

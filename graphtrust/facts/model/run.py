@@ -38,7 +38,7 @@ def run(
         clusters = fixed or Clusters.numbered(topic.argmax(axis=1))
 
     wrong = errors(problem, fit)[0].clip(0, 1)
-    score, confidence = _verdicts(problem, fit, wrong, options.constants)
+    score, confidence = _verdicts(problem, fit, options.constants)
     checked = problem.taught[claims.claim_object] * 1.0
     right = (1 - wrong) * checked
     hits, trials = (np.bincount(claims.claim_provider, each) for each in (right, checked))
@@ -63,19 +63,15 @@ def run(
     )
 
 
-def _verdicts(
-    problem: Problem, fit: Fit, wrong: Floats, constants: Mapping[str, float]
-) -> tuple[Floats, Floats]:
+def _verdicts(problem: Problem, fit: Fit, constants: Mapping[str, float]) -> tuple[Floats, Floats]:
     """(F,) scores and confidences."""
     prior = log_conditions(fit.topic_prior, fit.hardness[problem.panel.claims.object_attribute])
     score, confidence = np.empty((2, len(problem.panel.claims.values)))
-    for channel, rates in zip(problem.channels, fit.rates, strict=True):
+    for channel, rates, belief in zip(problem.channels, fit.rates, fit.beliefs, strict=True):
         voice = fit.voice[channel.claims]
         scores = channel.scores(rates, voice, prior[channel.objects])
         score[channel.facts] = softened(scores.joint)[1]
-        confidence[channel.facts] = channel.confidence(
-            scores, voice, wrong[channel.claims], constants
-        )
+        confidence[channel.facts] = channel.confidence(scores, rates, belief, voice, constants)
     return score, confidence
 
 

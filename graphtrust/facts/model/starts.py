@@ -11,9 +11,9 @@ from graphtrust.facts.outcome import Copies
 
 # Degrees of copying, reckoned as if any disputed claim might be wrong.
 MIRROR = 0.97  # one source under two names
-ALIKE = 0.5  # worth a second start
 RING = 2 / 3
-COARSE = {"rounds": 6, "tolerance": 0}
+ALIKE = 0.5
+BRIEFLY = {"rounds": 6, "tolerance": 0}
 
 
 def best_fit(problem: Problem, constants: Mapping[str, float]) -> Fit:
@@ -28,18 +28,19 @@ def best_fit(problem: Problem, constants: Mapping[str, float]) -> Fit:
     one_topic = np.ones((len(problem.taught), 1))
     alike = with_copiers(problem, from_votes(problem, one_topic, Copies())).copies
     fit = from_votes(problem, one_topic, alike.at_least(MIRROR))
-    fit = improve(replace(problem, suspects=None, coarse=True), fit, {**constants, **COARSE})
+    fit = improve(replace(problem, suspects=None, coarse=True), fit, {**constants, **BRIEFLY})
     fit = improve(problem, fit, constants)
 
-    alike = alike.at_least(ALIKE)
-    if not len(_beyond(alike, fit.copies)):
+    if not len(_beyond(alike.at_least(RING), fit.copies)):
         return fit
-    other = improve(problem, from_votes(problem, one_topic, alike), constants)
+    other = from_votes(problem, one_topic, alike.at_least(ALIKE))
+    other = improve(problem, other, {**constants, **BRIEFLY})
     ring = _beyond(other.copies, fit.copies)
     if not len(ring) or ring.mean() < RING:
         return fit
-    votes = from_votes(problem, one_topic, other.copies)
-    return other if _clarity(problem, other) > _clarity(problem, votes) else fit
+    if _clarity(problem, other) <= _clarity(problem, from_votes(problem, one_topic, other.copies)):
+        return fit
+    return improve(problem, other, constants)
 
 
 def _beyond(copies: Copies, known: Copies) -> Floats:

@@ -22,6 +22,7 @@ HELD_OUT = 0.3
 LEAST_OBJECTS = 50
 TRIAL = {"rounds": 12, "tolerance": 1e-3}
 FOLDS = 4
+LEAST_GAIN = 0.006  # in log-likelihood for each claim: less changes no winner to speak of
 SIGNIFICANT, LIKELY = 3.0, 1.0  # standard errors
 FIRST_CERTAINTY = 0.8
 
@@ -38,7 +39,8 @@ class Candidate:
 class Trial:
     """How a candidate did, for each object."""
 
-    evidence: Floats  # the log-likelihood of the claims of the objects left out of the fit
+    evidence: Floats  # the log-likelihood of the claims, for the objects left out of the fit
+    claims: int  # how many those are
     foresight: Floats  # how well the winners match claims that had no say in them
 
 
@@ -117,7 +119,11 @@ class Search:
                 matches = channel.foresight(rates, voice * ~hidden, prior[channel.objects])
                 foresight[channel.claims] += hidden * voice * matches
         evidence = problem.per_object([belief.evidence for belief in fit.beliefs])
-        return Trial(evidence[unseen], np.bincount(claims.claim_object, foresight))
+        return Trial(
+            evidence[unseen],
+            int(unseen[claims.claim_object].sum()),
+            np.bincount(claims.claim_object, foresight),
+        )
 
 
 def hints(claims: Claims) -> Ints | None:
@@ -130,7 +136,8 @@ def hints(claims: Claims) -> Ints | None:
 
 def _beats(trial: Trial, record: Trial, plain: Trial) -> bool:
     likelier = _above(trial.evidence - record.evidence, SIGNIFICANT)
-    return bool(likelier and _above(trial.foresight - plain.foresight, LIKELY))
+    worthwhile = (trial.evidence - plain.evidence).sum() > LEAST_GAIN * trial.claims
+    return bool(likelier and worthwhile and _above(trial.foresight - plain.foresight, LIKELY))
 
 
 def _above(gains: Floats, standard_errors: float) -> Bools:
@@ -164,9 +171,18 @@ def _directions(surprises: sparse.csr_array, count: int, rng: np.random.Generato
 
 
 def _recur(surprises: sparse.csr_array, directions: Floats) -> Bools:
-    """Mark the directions along which providers do well together in these objects too."""
-    together = (surprises @ directions) ** 2 - surprises.power(2) @ directions**2
-    return _above(together, SIGNIFICANT)
+    """Mark the directions along which providers do well together in these objects too.
+
+    None is marked if, were surprises normal, all of them would gain too little to be worth a fit.
+    """
+    seen, alone = (surprises @ directions) ** 2, surprises.power(2) @ directions**2
+    recur = _above(seen - alone, SIGNIFICANT)
+    seen, alone = seen[:, recur], alone[:, recur]
+    gains = [
+        (size * seen / (1 + size * alone) - np.log1p(size * alone)).sum(axis=0) / 2
+        for size in 4.0 ** np.arange(-2, 2)[:, None] * len(alone) / alone.sum(axis=0)
+    ]
+    return recur & bool(np.max(gains, axis=0).sum() > LEAST_GAIN * surprises.nnz)
 
 
 def _first_topics(places: Floats, count: int, rng: np.random.Generator) -> Floats:
