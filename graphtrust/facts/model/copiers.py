@@ -15,7 +15,7 @@ from graphtrust.facts.outcome import Copies
 from graphtrust.facts.segments import Segments, ranges, ratio, total
 
 LEAST_SHARED = 5
-LEAST_DEGREE = 0.15
+LEAST_DEGREE = 0.3
 SIGNIFICANT = 4  # standard deviations: many pairs are tested
 PRIOR_ERRORS = 2  # unshared errors that every pair is taken to have
 # Pairs of claims to compare: this many for each claim, and some more in any case.

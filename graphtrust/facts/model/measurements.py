@@ -1,6 +1,7 @@
 """Numbers, dates and times that scatter around the truth, and agree only by chance."""
 
 import numpy as np
+from scipy.special import ndtri
 
 from graphtrust.evidence import Bools, Floats, Ints
 from graphtrust.facts.model.channel import (
@@ -20,7 +21,7 @@ from graphtrust.facts.model.panel import Panel
 from graphtrust.facts.model.shrinkage import Strengths
 from graphtrust.facts.segments import Segments, ratio, total
 
-OUTLIER = 6.0  # a claim this many standard deviations out has half its weight
+OUTLIER = 8.0  # a claim this many standard deviations out has half its weight
 TAILS = 9  # the degrees of freedom of the Student t by which topics are compared
 PRIOR_CLAIMS = 4
 REWEIGHTINGS = 3
@@ -39,9 +40,11 @@ class Measurements(Channel):
         super().__init__("measurements", panel, chosen)
         positions = positions[self.facts]
         count = len(self.objects)
-        centre, spread = median_and_spread(self.claim_object, positions[self.claim_fact], count)
+        centre, spread, core = median_and_spreads(self.claim_object, positions[self.claim_fact], count)
         scale, power, least = scales[self.attributes[self.object_attribute]].T
         usual = scale * np.maximum(np.abs(centre), least) ** power
+        # A spread wider than both the core's and the usual one is the work of outliers.
+        spread = np.minimum(spread, np.maximum(core, usual))
         freedom = (np.bincount(self.claim_object, minlength=count) - 1).clip(0)
         own = freedom / (freedom + PRIOR_CLAIMS)
         spread = np.hypot(np.sqrt(own) * spread, np.sqrt(1 - own) * usual)
@@ -145,19 +148,21 @@ def _in_conditions(by_topic: Floats) -> Floats:
     return np.repeat(by_topic, len(GUESSED), axis=-1)
 
 
-def median_and_spread(owner: Ints, positions: Floats, count: int) -> tuple[Floats, Floats]:
-    """(count,) each owner's median, and a standard deviation that outliers do not move."""
-    present, runs = np.unique(owner, return_inverse=True)
-    segments = Segments(runs)
-    centre, spread = np.zeros((2, count))
-    centre[present] = _quantile(segments, positions, 0.5)
-    # Three quarters of a normal lie within 1.15 standard deviations.
-    spread[present] = _quantile(segments, np.abs(positions - centre[owner]), 0.75) / 1.15
-    return centre, spread
+def median_and_spreads(owner: Ints, positions: Floats, count: int) -> Floats:
+    """(3, count) each owner's median, and its standard deviation twice over: as the nearest three
+    quarters of its positions show it, and as the nearest half do."""
+    present = np.bincount(owner, minlength=count) > 0
+    segments = Segments((np.cumsum(present) - 1)[owner])
+    found = np.zeros((3, count))
+    found[:1, present] = _quantiles(segments, positions, [0.5])
+    deviations = _quantiles(segments, np.abs(positions - found[0, owner]), [0.75, 0.5])
+    found[1:, present] = deviations / ndtri([[0.875], [0.75]])
+    return found
 
 
-def _quantile(segments: Segments, rows: Floats, share: float) -> Floats:
+def _quantiles(segments: Segments, rows: Floats, shares: list[float]) -> Floats:
+    """(len(shares), S)"""
     ordered = rows[np.lexsort((rows, segments.owner))]
-    place = (segments.sizes - 1) * share
+    place = np.outer(shares, segments.sizes - 1)
     low, high = (ordered[segments.starts + f(place).astype(np.int64)] for f in (np.floor, np.ceil))
     return np.asarray(low / 2 + high / 2)

@@ -9,7 +9,7 @@ from graphtrust.evidence import Bools, Claims, Floats, Ints
 from graphtrust.evidence.latest import fact_key
 from graphtrust.facts.model.channel import Channel
 from graphtrust.facts.model.labels import Labels
-from graphtrust.facts.model.measurements import Measurements, median_and_spread
+from graphtrust.facts.model.measurements import Measurements, median_and_spreads
 from graphtrust.facts.model.open_values import FAR, OpenValues
 from graphtrust.facts.model.panel import Panel
 from graphtrust.facts.nearness import Nearness, facts_by_type, nearness
@@ -177,7 +177,7 @@ def _scale(claims: Claims, mine: Ints, positions: Floats, votes: Ints) -> list[f
     agreement = total(provider, agree / others, len(made))[provider] / made[provider]
     if np.median(agreement) > 2 * chance + LEAST_AGREEMENT:
         return []
-    centre, spread = median_and_spread(owner, place, int(owner.max()) + 1)
+    centre, spread, _ = median_and_spreads(owner, place, int(owner.max()) + 1)
     usable = (spread > 0) & (centre != 0)
     if not usable.any():
         return []
