@@ -119,15 +119,15 @@ def standing(names: list[str]) -> Rows:
 def speed(_: list[str]) -> Rows:
     """Effective samples a second of wall time, from one warm state: all chains, and a plain one."""
     pairs, _scale = pairs_of(plant(World(SPEED_PAIRS)).network)
-    constants = InferOptions("taf").constants()
-    posterior = fit("taf", pairs, constants, 0).posterior
+    posterior = fit("taf", pairs, InferOptions("taf").constants(), 0).posterior
     priors, warm = posterior.priors, posterior.draws[..., -1].astype(np.float64)
     plain_chain(pairs, priors, warm, 1, 0)  # compiles it
 
     began = time.perf_counter()
     plain = plain_chain(pairs, priors, warm, SPEED_SWEEPS, 0)[1][None]
     middle = time.perf_counter()
-    chains = [Chain(warm, rng) for rng in np.random.default_rng(0).spawn(int(constants["chains"]))]
+    rngs = np.random.default_rng(0).spawn(posterior.convergence["chains"])
+    chains = [Chain(warm, rng) for rng in rngs]
     run = partial(sample, lay_out(pairs), priors, SPEED_SWEEPS, SPEED_SWEEPS)
     ours = np.array([stretch.trace for stretch in run_all(run, chains)])
     ended = time.perf_counter()

@@ -14,7 +14,7 @@ from graphtrust.trust.paths import strongest_paths
 from graphtrust.trust.result import Fitted
 from graphtrust.trust.scale import Scale
 from graphtrust.trust.scoring import Terms, expit, log_odds_parts, logit
-from graphtrust.trust.standing import Ballot
+from graphtrust.trust.standing import PRIOR_VOTES, Ballot
 from graphtrust.trust.users import UserParameters
 
 Part = tuple[str, str, float]
@@ -92,7 +92,7 @@ def explain_user(neighbourhood: Network, fitted: Fitted, user: str) -> pl.DataFr
     voices = np.array([other.voice for other in _parameters(fitted, names.to_list())])
     votes = voices * ballot.votes(weight, time)
     standing = standings.filter(user=user)["standing"].drop_nulls().first()
-    rest = np.maximum(own.votes - votes, 1e-9)
+    rest = np.maximum(own.votes - votes, PRIOR_VOTES)
     influence = votes * ((weight > 0) - standing) / rest if isinstance(standing, float) else None
 
     table = names.to_frame().with_columns(

@@ -50,16 +50,17 @@ def tally_trust(
 def logistic_sums(starts: Ints, other: Indices, odds: Floats, others: Floats, sums: Floats) -> None:
     """Fill `sums` (3, G) with each group's Σ ln(1 + x), Σ p and Σ p(1 − p).
 
-    Here x = odds[group, kind] × others[other, kind] and p = x/(1 + x), where `other` (P,) packs a
-    user and a kind of pair as 2·user + kind, and both tables are flat. Working in odds, and taking
-    the logarithm of a product, leaves no exponential or logarithm in the inner loop.
+    Here x = odds[kind, group] × others[kind, user] and p = x/(1 + x). Both tables are flat, and
+    `other` (P,) indexes the second. Working in odds, and taking the logarithm of a product, leaves
+    no exponential or logarithm in the inner loop.
     """
-    for group in range(len(starts) - 1):
-        own = odds[2 * group : 2 * group + 2]
+    groups, users = len(starts) - 1, len(others) // 2
+    for group in range(groups):
+        rated, unrated = odds[group], odds[groups + group]
         product = 1.0
         logarithm = mean = variance = 0.0
         for pair in range(np.uint64(starts[group]), np.uint64(starts[group + 1])):
-            total = 1.0 + own[other[pair] & 1] * others[other[pair]]
+            total = 1.0 + (rated if other[pair] < users else unrated) * others[other[pair]]
             against = 1.0 / total
             mean += 1.0 - against
             variance += against * (1.0 - against)

@@ -15,7 +15,7 @@ class Side:
 
     members: Ints  # (G,) the users with a pair
     starts: Ints  # (G + 1,)
-    other: Indices  # (P,) twice the user at the other end, plus 1 if the pair has no ratings
+    other: Indices  # (P,) the user at the other end, plus U if the pair has no ratings
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,22 +49,22 @@ class Layout:
 def lay_out(pairs: Pairs) -> Layout:
     """Arrange sorted pairs for the sampler."""
     users = pairs.users
-    silent, unrated = pairs[~pairs.stated], pairs[~pairs.rated]
+    silent, unrated = ~pairs.stated, pairs[~pairs.rated]
     rated_tally = _tally(pairs, pairs.rated)
     of_raters = unrated[rated_tally[0, unrated.truster] > 0]
     return Layout(
         users,
-        _side(pairs.truster, 2 * pairs.trustee + ~pairs.rated),
-        _side(pairs.trustee, (2 * pairs.truster + ~pairs.rated)[order_by(pairs.trustee)]),
+        _side(pairs.truster, pairs.trustee + users * ~pairs.rated),
+        _side(pairs.trustee, (pairs.truster + users * ~pairs.rated)[order_by(pairs.trustee)]),
         Silent(
-            np.searchsorted(silent.truster, np.arange(users + 1)),
-            silent.trustee.astype(np.uint32),
-            silent.liked.astype(np.float32),
-            silent.disliked.astype(np.float32),
+            np.searchsorted(pairs.truster[silent], np.arange(users + 1)),
+            pairs.trustee[silent].astype(np.uint32),
+            pairs.liked[silent].astype(np.float32),
+            pairs.disliked[silent].astype(np.float32),
         ),
         np.flatnonzero(rated_tally[0]),
         unrated,
-        _side(of_raters.truster, 2 * of_raters.trustee + 1),
+        _side(of_raters.truster, of_raters.trustee + users),
         rated_tally,
         _tally(pairs, pairs.rated & (pairs.weight > 0)),
         _tally(pairs, pairs.rated & (pairs.weight < 0)),

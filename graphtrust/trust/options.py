@@ -7,7 +7,7 @@ from graphtrust.constants import Constant, resolve
 from graphtrust.errors import UsageError
 
 _SAMPLER = {
-    "chains": Constant(4, "chains that sample side by side", 2, 64),
+    "chains": Constant(0, "chains that sample side by side; 0 chooses by size", 0, 64),
     "max_sweeps": Constant(0, "the most sweeps in a chain; 0 chooses by size", 0, 1_000_000),
     "r_hat": Constant(1.05, "the R-hat under which the chains count as agreed", 1, 2),
     "parts": Constant(0, "binomial trials in one rating (m); 0 reads it from the ratings", 0, 100),

@@ -56,9 +56,12 @@ class Pairs:
 
     def without_links(self, rows: Ints) -> Self:
         """Return the pairs as they would be had the links of `rows` never been stated."""
-        weight, time = self.weight.copy(), self.time.copy()
-        weight[rows], time[rows] = 0, np.nan
-        return replace(self, weight=weight, time=time)[self.rated | (weight != 0)]
+        hidden = np.zeros(len(self), bool)
+        hidden[rows] = True
+        kept = self.rated | ~hidden
+        rest = self[kept]
+        rest.weight[hidden[kept]], rest.time[hidden[kept]] = 0, np.nan
+        return rest
 
 
 def find(keys: Ints, wanted: Ints) -> Ints:

@@ -27,6 +27,7 @@ SWEPT_PAIRS = 100_000_000  # between those, sweeps × pairs is about this
 DRAWS = (64, 256)  # the fewest and the most kept, over all chains
 DRAWN_PAIRS = 100_000_000  # between those, draws × pairs is about this
 TRACE_POINTS = 50
+MANY_PAIRS = 1_000_000
 BURN_IN = 100
 SETTLING_SWEEPS, MOST_RESAMPLED = 5, 48
 
@@ -51,7 +52,7 @@ def sample_taf(layout: Layout, constants: Mapping[str, float], rng: Generator) -
     pilots, priors = _learn_priors(layout, rng)
     chains = [
         Chain(pilots[number % len(pilots)].factors, own)
-        for number, own in enumerate(rng.spawn(int(constants["chains"])))
+        for number, own in enumerate(rng.spawn(_chains(layout, constants)))
     ]
     return sample_until_agreed(layout, priors, chains, constants)
 
@@ -60,7 +61,7 @@ def sample_as_printed(layout: Layout, constants: Mapping[str, float], rng: Gener
     """Sample under the paper's fixed priors, from opinions drawn by the toss of a coin."""
     priors = PaperPriors.from_constants(constants)
     even = np.repeat([[0.0], [0.0], [0.5], [0.5], [0.5], [0.5]], layout.users, axis=1)
-    chains = [Chain(even, own) for own in rng.spawn(int(constants["chains"]))]
+    chains = [Chain(even, own) for own in rng.spawn(_chains(layout, constants))]
     burn_in = min(_limit(layout, constants), BURN_IN)
     with step("Warming up"):
         warm = run_all(partial(sample, layout, priors, burn_in, burn_in), chains)
@@ -99,6 +100,10 @@ def sample_until_agreed(
         sweeps, stride = traces.shape[2], 2 * stride
         if convergence["converged"] or 2 * sweeps > limit:
             return Posterior(priors, np.ascontiguousarray(draws), convergence)
+
+
+def _chains(layout: Layout, constants: Mapping[str, float]) -> int:
+    return int(constants["chains"]) or (4 if len(layout.trusters.other) < MANY_PAIRS else 2)
 
 
 def _limit(layout: Layout, constants: Mapping[str, float]) -> int:

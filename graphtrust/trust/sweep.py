@@ -101,7 +101,7 @@ def _unrated_odds(priors: Priors, factors: Floats) -> Floats:
 
 def _by_kind(effect: Floats, if_unrated: Floats | float) -> Floats:
     odds = np.exp(effect)
-    return np.column_stack([odds, odds * if_unrated]).ravel()
+    return np.concatenate([odds, odds * if_unrated])
 
 
 def _sums_at(side: Side, if_unrated: Floats, others: Floats, effect: Floats) -> Floats:

@@ -146,7 +146,7 @@ def test_names_stay_text_in_a_notebook():
     [
         ({"model": "tafe"}, "auto, taf, taf-paper, naive"),
         ({"settings": {"tau": 1}}, "no setting 'tau'"),
-        ({"settings": {"chains": "1"}}, "chains must be a whole number from 2"),
+        ({"settings": {"chains": "1.5"}}, "chains must be a whole number"),
         ({"seed": -1}, "seed"),
     ],
 )

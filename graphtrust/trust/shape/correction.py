@@ -69,11 +69,11 @@ class Shape:
 
     def correction(self, pairs: Pairs) -> Floats:
         """Return what to add to TAF's log-odds for each pair."""
-        found = np.empty(len(pairs))
+        found = np.zeros(len(pairs))
         for kind, chosen in enumerate(_kinds(pairs)):
             rows = np.flatnonzero(chosen)
             jobs = [rows[at : at + PAIRS_TO_A_JOB] for at in range(0, len(rows), PAIRS_TO_A_JOB)]
-            if jobs:
+            if jobs and (self.balance[kind].any() or self.say[kind] is not None):
                 parts = run_all(partial(self._correct, kind), (pairs[job] for job in jobs))
                 found[rows] = np.concatenate(parts)
         return found
@@ -148,5 +148,6 @@ def _describe_fold(
     """Describe a fold's links as if they had never been stated."""
     rows, rng = fold
     rest = pairs.without_links(rows)
-    describe = describer(rest, resample(lay_out(rest), posterior, rng))
-    return describe(rest.look_up(pairs.truster[rows], pairs.trustee[rows]))
+    hidden, layout = rest.look_up(pairs.truster[rows], pairs.trustee[rows]), lay_out(rest)
+    rest = rest[rest.stated]  # frees the rated pairs
+    return describer(rest, resample(layout, posterior, rng))(hidden)

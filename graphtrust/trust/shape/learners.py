@@ -70,7 +70,8 @@ def fit_doubtfully(examples: Examples, prior: Floats, precision: Floats) -> Floa
     gain = (losses(trusts, examples.offset) - losses(trusts, log_odds)).sum()
     strain = precision @ (found - prior) ** 2
     narrowing = np.linalg.slogdet(np.eye(len(prior)) + curvature / precision)[1]
-    return found * expit(gain - (strain + narrowing) / 2)
+    needed = float(expit(gain - (strain + narrowing) / 2))
+    return found * (needed if needed > 0.01 else 0.0)
 
 
 @dataclass(frozen=True, eq=False)
