@@ -1,12 +1,16 @@
 """The paper's filter on the data (Chua and Lim 2010, section 5.1)."""
 
+from typing import TypeVar
+
 import numpy as np
 
 from graphtrust.errors import UsageError
-from graphtrust.evidence.arrays import renumbering
+from graphtrust.evidence.arrays import Bools, Ints, renumbering
 from graphtrust.evidence.network import Links, Network, Ratings
 from graphtrust.trust.pairs import pairs_of
 from graphtrust.trust.scale import Scale
+
+Rows = TypeVar("Rows", Ratings, Links)
 
 
 def connected_part(network: Network) -> Network:
@@ -29,20 +33,13 @@ def connected_part(network: Network) -> Network:
 
     users = np.flatnonzero(reached[:size] | reached[size:])
     place = renumbering(users, size)
-    kept = reached[ratings.rater]
-    linked = reached[links.truster] & pairs.rated[pairs.stated]
     return Network(
         network.users.gather(users),
-        Ratings(
-            place[ratings.rater[kept]],
-            place[ratings.contributor[kept]],
-            ratings.rating[kept],
-            None if ratings.time is None else ratings.time[kept],
-        ),
-        Links(
-            place[links.truster[linked]],
-            place[links.trustee[linked]],
-            links.weight[linked],
-            links.time[linked],
-        ),
+        _subset(ratings, reached[ratings.rater], place),
+        _subset(links, reached[links.truster] & pairs.rated[pairs.stated], place),
     )
+
+
+def _subset(rows: Rows, kept: Bools, place: Ints) -> Rows:
+    source, target, *values = (None if each is None else each[kept] for each in vars(rows).values())
+    return type(rows)(place[source], place[target], *values)  # type: ignore[arg-type]

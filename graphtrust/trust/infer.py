@@ -12,6 +12,7 @@ from graphtrust.trust.model import Model, fit, repeatable
 from graphtrust.trust.options import InferOptions
 from graphtrust.trust.pairs import Pairs, order_by, pairs_of
 from graphtrust.trust.result import TrustResult
+from graphtrust.trust.scale import Scale
 from graphtrust.trust.standing import standing_of
 from graphtrust.trust.users import user_parameters, user_table
 
@@ -62,7 +63,7 @@ def infer(
         settings=constants,
         seed=options.seed,
         convergence=model.posterior.convergence,
-        notes=(*_limits(known, model), *left_out),
+        notes=(*_limits(known, scale, model), *left_out),
     )
 
 
@@ -111,7 +112,7 @@ def _score_asked(model: Model, known: Pairs, users: pl.Series, asked: pl.DataFra
     return asked.filter(new).with_columns(probability=probability, sd=sd)
 
 
-def _limits(pairs: Pairs, model: Model) -> list[str]:
+def _limits(pairs: Pairs, scale: Scale, model: Model) -> list[str]:
     """Say what this evidence could not teach."""
     notes = []
     if not pairs.rated.any():
@@ -121,6 +122,11 @@ def _limits(pairs: Pairs, model: Model) -> list[str]:
         )
     elif not pairs.liked.any():
         notes.append("Every rating is the same, so ratings say nothing and stringency is unknown.")
+    if scale.stray is not None:
+        notes.append(
+            f"The rating {scale.stray:g} lies far from all others, and stretches the scale to run "
+            f"from {scale.low:g} to {scale.high:g}. If it is a slip or means no rating, remove it."
+        )
     if not pairs.stated.any():
         notes.append(
             "There are no stated links, so expressiveness is unknown, and distrust here means "

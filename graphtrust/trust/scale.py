@@ -7,6 +7,7 @@ import numpy as np
 from graphtrust.evidence.arrays import Floats, Ints
 
 MOST_PARTS = 10  # nobody tells more grades apart than this, however fine the scale
+STRAY_GAP = 2 / 3  # of the whole scale
 FEWEST_REPEATS = 200  # repeated ratings needed to measure their scatter
 
 
@@ -14,12 +15,13 @@ FEWEST_REPEATS = 200  # repeated ratings needed to measure their scatter
 class Scale:
     """The lowest rating likes none of the `parts` and the highest likes them all.
 
-    With no parts, ratings say nothing.
+    With no parts, ratings say nothing. `stray` is an end that lies far from every other rating.
     """
 
     low: float = 0.0
     high: float = 0.0
     parts: float = 0.0
+    stray: float | None = None
 
     def share(self, rating: Floats) -> Floats:
         """Return where each rating lies on the scale, from 0 to 1."""
@@ -39,7 +41,9 @@ def read_scale(rating: Floats, pair_starts: Ints, parts: float = 0) -> Scale:
     if not parts:
         steps = round(min((high - low) / np.diff(grades).min(), MOST_PARTS))
         parts = min(steps, _parts_by_scatter(Scale(low, high).share(rating), pair_starts))
-    return Scale(low, high, float(parts))
+    gaps = {low: grades[1] - low, high: high - grades[-2]} if len(grades) > 3 else {}
+    stray = next((end for end, gap in gaps.items() if gap > STRAY_GAP * (high - low)), None)
+    return Scale(low, high, float(parts), stray)
 
 
 def _parts_by_scatter(share: Floats, pair_starts: Ints) -> float:
