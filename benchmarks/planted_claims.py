@@ -32,6 +32,20 @@ class Shape:
     groups: bool = False  # whether objects name their topic
 
 
+TOPICS = {
+    "2 topics, 2 labels": Shape(1000, 16, 12, choices=2, skill=0.5, topics=2),
+    "3 topics, 5 labels": Shape(2000, 30, 15, choices=5, skill=0.5, topics=3),
+    "5 topics, open values": Shape(2000, 40, 20, choices=20, kind="values", skill=0.5, topics=5),
+    "3 topics, 6 claims an object": Shape(3000, 30, 6, choices=5, skill=0.5, topics=3),
+    "the same, named as groups": Shape(3000, 30, 6, choices=5, skill=0.5, topics=3, groups=True),
+}
+RINGS = {
+    "8 of 18 in a ring, open values": Shape(500, 18, 18, choices=20, kind="values", copiers=7),
+    "5 of 8 in a ring, 5 labels": Shape(500, 8, 8, choices=5, skill=0.7, copiers=4),
+    "12 of 30 in a ring, 2 labels": Shape(500, 30, 30, choices=2, skill=0.5, copiers=11),
+}
+
+
 @dataclass(frozen=True)
 class World:
     rows: pl.DataFrame  # provider, object, value, group

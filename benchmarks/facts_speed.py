@@ -1,0 +1,98 @@
+"""The finders' speed beside their rivals', and how it grows with the claims."""
+
+import time
+import tracemalloc
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import polars as pl
+
+import graphtrust
+from benchmarks.facts_data import CROWD, crowd_frames
+from benchmarks.planted_claims import Shape, plant
+from graphtrust.facts.find import find
+from graphtrust.facts.options import METHODS, FindOptions
+
+MILLION = 1_000_000
+
+
+def speed() -> pl.DataFrame:
+    """Seconds for the 11 crowd sets, from a frame to the answers."""
+    from benchmarks import facts_rivals as rivals
+
+    frames = [crowd_frames(name)[0] for name in CROWD]
+    tables = [rivals.crowd_kit_table(frame) for frame in frames]
+
+    def each(run: Callable, inputs: list) -> float:
+        return sum(min(_seconds(partial(run, one)) for _ in range(2)) for one in inputs)
+
+    ours = {
+        method: each(partial(graphtrust.find_facts, method=method), frames) for method in METHODS
+    }
+    theirs = [
+        ("auto", "Dawid-Skene, up to 100 rounds", each(rivals.dawid_skene, tables)),
+        (
+            "auto",
+            "Dawid-Skene, all 100 rounds",
+            each(partial(rivals.dawid_skene, stop_early=False), tables),
+        ),
+    ]
+    for method in list(METHODS)[1:]:
+        theirs.append(
+            (method, "truthdiscovery", each(partial(rivals.discover, method=method), frames))
+        )
+    rows = [
+        (method, ours[method], rival, seconds, seconds / ours[method])
+        for method, rival, seconds in theirs
+    ]
+    return pl.DataFrame(rows, ["method", "seconds", "rival", "its seconds", "ratio"], orient="row")
+
+
+def scale() -> pl.DataFrame:
+    """The default finder's seconds and its arrays' peak bytes per claim, from claims in memory."""
+    usual = Shape(
+        providers=1000, claims_per_object=10, choices=10, kind="values", inequality=1, activity=1
+    )
+    shapes = {
+        "open values": usual,
+        "labels": replace(usual, kind="labels", choices=3),
+        "measurements": replace(usual, kind="measurements"),
+        "100,000 providers": replace(usual, providers=100_000),
+        "one huge provider": usual,
+        "one huge object": usual,
+    }
+    rows = []
+    for name, shape in shapes.items():
+        for size in (MILLION, 10 * MILLION):
+            world = plant(replace(shape, objects=size // shape.claims_per_object))
+            claims = replace(world, rows=_with_giant(world.rows, name)).claims()
+            del world
+            tracemalloc.start()
+            seconds = _seconds(partial(find, claims, FindOptions()))
+            peak = tracemalloc.get_traced_memory()[1]
+            tracemalloc.stop()
+            count = len(claims.claim_fact)
+            rows.append((name, count, seconds, peak // count))
+    return pl.DataFrame(rows, ["shape", "claims", "seconds", "bytes per claim"], orient="row")
+
+
+def _with_giant(rows: pl.DataFrame, name: str) -> pl.DataFrame:
+    if name == "one huge provider":
+        first = pl.col("object").is_first_distinct()
+        return rows.with_columns(
+            provider=pl.when(first).then(pl.lit("giant")).otherwise("provider")
+        )
+    if name == "one huge object":
+        number = pl.int_range(pl.len()).cast(pl.String)
+        giant = rows.head(len(rows) // 100).with_columns(
+            provider="q" + number, object=pl.lit("giant")
+        )
+        return pl.concat([rows, giant])
+    return rows
+
+
+def _seconds(run: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    run()
+    return time.perf_counter() - start
