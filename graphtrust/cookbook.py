@@ -61,9 +61,18 @@ class Recipe:
 
 
 def literal(value: str | float) -> str:
-    """Write a value as Cypher. Invisible characters are escaped, since editors change them."""
-    text = json.dumps(value, ensure_ascii=False)
-    return "".join(each if each.isprintable() else json.dumps(each)[1:-1] for each in text)
+    """Write a value as Cypher that survives an address and an editor.
+
+    Browser decodes its address before it splits it, so even an encoded & or # would end the query.
+    Its editor may take a semicolon for a statement's end, and changes invisible characters.
+    """
+
+    def escaped(character: str) -> str:
+        if character in "&#;":
+            return f"\\u{ord(character):04x}"
+        return character if character.isprintable() else json.dumps(character)[1:-1]
+
+    return "".join(map(escaped, json.dumps(value, ensure_ascii=False)))
 
 
 @cache

@@ -1,7 +1,7 @@
 // A picture of one provider: claims that lost and that won, its clusters, and copying.
 // $dataset: the data set
 // $provider: the provider's name
-// $limit = 5: the most links of each kind
+// $limit = 3: the most links of each kind
 MATCH (p:Provider {dataset: $dataset, name: $provider})
 CALL (p) {
   MATCH path = (p)-[:CLAIMS]->(:!Best)-[:ABOUT]->({dataset: p.dataset})

@@ -1,7 +1,7 @@
 // A picture of one user: the strongest trust and distrust, and the least inferred trust.
 // $dataset: the data set
 // $user: the user's name
-// $limit = 6: the most links of each kind
+// $limit = 5: the most links of each kind
 // Until trust is inferred, some ratings stand in for it.
 MATCH (u:User {dataset: $dataset, name: $user})
 CALL (u) {

@@ -29,9 +29,12 @@ def remake(folder: Path, server: LocalServer) -> None:
         tab.log_in(view.url, server.home.password)
         tab.picture()
         frame = tab.page.locator("[data-testid=frame]").first
-        frame.get_by_label("zoom-to-fit").click()
-        tab.page.mouse.move(0, 0)
         tab.page.wait_for_timeout(3000)  # The layout settles.
+        # Drag the picture out from under the legend.
+        tab.page.mouse.move(300, 160)
+        tab.page.mouse.down()
+        tab.page.mouse.move(160, 160, steps=4)
+        tab.page.mouse.up()
         frame.screenshot(path=HERE / "browser.png")
 
         page = Tab(chromium, 1000, 900).page

@@ -64,7 +64,15 @@ def test_browser_logs_in_and_draws_styled_graphs(graph, shown, tab, local_server
 
     odd = " ".join(ODD_NAMES)
     graph.load(name, claims([("atlas", odd, "found")]))
-    assert "found" in tab.picture(graph.browse(name, object=odd).query)[0]
+    tab.page.goto(graph.browse(name, object=odd).url)  # The login is remembered.
+    tab.page.get_by_text(":config autoComplete").wait_for()
+    assert "found" in tab.picture()[0]
+
+    # As on a user's own server.
+    tab.run(
+        ":style " + Path(view.style).read_text().replace(style["node.Best"]["color"], "#123456")
+    )
+    assert "#123456" in tab.picture(view.query)[0].values()
 
     assert tab.outside == []
     assert all("Content Security Policy" in error for error in tab.errors)

@@ -312,6 +312,8 @@ def test_a_query_runs_as_pasted_from_an_index_with_nothing_deprecated(world, rec
     plan = " ".join(operators(summary.profile))
     assert "NodeIndexSeek" in plan
     assert "Scan" not in plan
+    # Without pruning, every trail through a ring of copiers would be walked.
+    assert plan.count("VarLengthExpand") == plan.count("VarLengthExpand(Pruning")
     assert "DEPRECATION" not in [each.raw_classification for each in summary.gql_status_objects]
 
 
