@@ -7,6 +7,10 @@ from typing import Self
 
 from graphtrust.errors import UsageError
 
+_ADDRESS = re.compile(
+    r"(bolt|neo4j)(\+s|\+ssc)?://([\w.-]+|\[[\w:.%]+\])(:(?P<port>[0-9]{1,5}))?/?(\?[^@\s]*)?"
+)
+
 
 @dataclass(frozen=True)
 class Credentials:
@@ -17,7 +21,8 @@ class Credentials:
 
     def __post_init__(self) -> None:
         # The address is shown in messages, so it may not hold a secret.
-        if not re.fullmatch(r"(bolt|neo4j)(\+s|\+ssc)?://[^@\s]+", self.uri):
+        found = _ADDRESS.fullmatch(self.uri)
+        if not found or int(found["port"] or 0) > 65_535:
             raise UsageError(
                 "NEO4J_URI must look like neo4j://host:7687 or neo4j+s://host, with no login in "
                 "it. Put the login in NEO4J_USERNAME and NEO4J_PASSWORD."

@@ -11,14 +11,20 @@ import polars as pl
 from graphtrust import writers
 from graphtrust.errors import UsageError
 from graphtrust.evidence import Network
-from graphtrust.evidence.batch import OBJECT_KEY
 from graphtrust.store import catalog, claims, drop, fact_results, network
 from graphtrust.store.database import Database
 from graphtrust.store.reader import Reader
 from graphtrust.store.state import Kind, Run, State
 from graphtrust.trust.options import InferOptions
 from graphtrust.verbs import export, facts, trust
-from graphtrust.verbs.arguments import FindArguments, InferArguments, find_options, names
+from graphtrust.verbs.arguments import (
+    FindArguments,
+    InferArguments,
+    find_options,
+    name_of,
+    names,
+    row_limit,
+)
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -26,7 +32,7 @@ if TYPE_CHECKING:
     from graphtrust.facts.explain import Explanation
     from graphtrust.facts.result import FactResult
     from graphtrust.readers import Source
-    from graphtrust.store.load import LoadSummary
+    from graphtrust.store.summary import LoadSummary
     from graphtrust.trust.evaluation import TrustEvaluation
     from graphtrust.trust.explain import PairExplanation
     from graphtrust.trust.result import TrustResult
@@ -79,8 +85,7 @@ class Dataset:
         >>> prices.facts(attributes=["weight"])
         """
         with self._reading("facts") as (reader, _):
-            found = fact_results.answers(reader, names(attributes), limit)
-        return found.select(*OBJECT_KEY, *fact_results.ANSWER)
+            return facts.answers(reader, names(attributes), row_limit(limit))
 
     def providers(self) -> pl.DataFrame:
         """Return each provider's claims, trust, flags and accuracy on gold, best first.
@@ -104,7 +109,7 @@ class Dataset:
         >>> books.review(50).write_excel("check.xlsx")
         """
         with self._reading("facts") as (reader, _):
-            return facts.review(reader, limit)
+            return facts.review(reader, row_limit(limit))
 
     def explain_fact(self, name: str, attribute: str | None = None) -> "Explanation":
         """Split one object's scores among its providers, and find who could flip the result.
@@ -112,7 +117,7 @@ class Dataset:
         >>> books.explain_fact("9780201853940").parts
         """
         with self._reading("facts") as (reader, state):
-            return facts.explain(reader, state, name, attribute)
+            return facts.explain(reader, state, name_of(name), attribute)
 
     def infer_trust(
         self,
@@ -163,7 +168,12 @@ class Dataset:
         >>> market.links(truster="ann", below=0.5)
         """
         with self._reading("trust") as (reader, _):
-            return trust.inferred_links(reader, user, truster, trustee, above, below, limit)
+            user, truster, trustee = (
+                None if n is None else name_of(n) for n in (user, truster, trustee)
+            )
+            return trust.inferred_links(
+                reader, user, truster, trustee, above, below, row_limit(limit)
+            )
 
     def users(self, sort: str = "standing", *, descending: bool = False) -> pl.DataFrame:
         """Return each user's standing, six factors and trust ratios, the suspects first.
@@ -179,7 +189,7 @@ class Dataset:
         >>> market.explain_user("ann")
         """
         with self._reading("trust") as (reader, state):
-            return trust.explain_user(reader, state.runs["trust"], user)
+            return trust.explain_user(reader, state.runs["trust"], name_of(user))
 
     def explain_trust(self, truster: str, trustee: str) -> "PairExplanation":
         """Return the evidence behind the probability that one user trusts another.
@@ -187,7 +197,9 @@ class Dataset:
         >>> market.explain_trust("ann", "bob").parts
         """
         with self._reading("trust") as (reader, state):
-            return trust.explain_pair(reader, state.runs["trust"], truster, trustee)
+            return trust.explain_pair(
+                reader, state.runs["trust"], name_of(truster), name_of(trustee)
+            )
 
     def run(self, kind: Kind) -> Run:
         """Return how the stored "facts" or "trust" results were made.

@@ -3,25 +3,25 @@
 import logging
 import re
 from collections.abc import Mapping
-from functools import cached_property
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import polars as pl
 
-from graphtrust import cookbook, progress
+from graphtrust import cookbook
 from graphtrust.credentials import Credentials
 from graphtrust.dataset import Dataset
-from graphtrust.errors import UsageError
+from graphtrust.errors import DatabaseError, UsageError
 from graphtrust.server import backup
 from graphtrust.server.local import LocalServer
-from graphtrust.store import catalog, claims
+from graphtrust.store import catalog
 from graphtrust.store.database import Database
 from graphtrust.store.difference import Replacing
 from graphtrust.store.query import run_query
 from graphtrust.store.reader import Reader
-from graphtrust.verbs.arguments import ReadArguments, Types, types_by_attribute
+from graphtrust.verbs.arguments import ReadArguments, Types
 
 if TYPE_CHECKING:
     from graphtrust.readers import Source
@@ -52,11 +52,7 @@ class Graph:
 
     def __init__(self, own_server: Credentials | None) -> None:
         self.own_server = own_server  # None for the local server
-
-    @cached_property
-    def _database(self) -> Database:
-        # Not before it is needed: a bad file is refused without waiting for a server.
-        return Database(self.own_server or LocalServer().start())
+        self._database = Database(lambda: own_server or LocalServer().start())
 
     def __enter__(self) -> Self:
         return self
@@ -66,8 +62,7 @@ class Graph:
 
     def close(self) -> None:
         """Close the connection. The local server runs on until `graphtrust db stop`."""
-        if database := vars(self).pop("_database", None):
-            database.close()
+        self._database.close()
 
     def ping(self) -> None:
         """Raise DatabaseError unless the server answers and takes the login."""
@@ -92,8 +87,7 @@ class Graph:
         >>> prices = graph.load("prices", "offers.xlsx", known="corrections.csv")
         >>> print(prices.loaded)
         """
-        from graphtrust import readers
-        from graphtrust.store.load import load
+        from graphtrust.verbs.load import read_and_load
 
         if not (re.fullmatch(r"\S(.{0,98}\S)?", dataset) and dataset.isprintable()):
             raise UsageError("A data set's name is 1 to 100 characters, with no space around them.")
@@ -101,15 +95,9 @@ class Graph:
             raise UsageError("Give --replace or --replace-providers, not both.")
         if not sources and gold is None and reading.get("known") is None:
             raise UsageError(f"Nothing to load into {dataset!r}. Give a file, --gold or --known.")
-        with progress.step("Reading"):
-            tables = readers.read(sources, gold=gold, **reading)
-        with catalog.writing(self._database, dataset) as writer:
-            settled = () if replace and tables.has_claims else claims.attributes(writer)
-            with progress.step("Checking values"):
-                batch = tables.typed(types_by_attribute(types), settled)
-            del tables
-            replacing: Replacing = "all" if replace else "providers" if replace_providers else None
-            return Dataset(self._database, dataset, load(writer, batch, replacing, readers.reread))
+        replacing: Replacing = "all" if replace else "providers" if replace_providers else None
+        summary = read_and_load(self._database, dataset, sources, gold, types, replacing, reading)
+        return Dataset(self._database, dataset, summary)
 
     def dataset(self, name: str) -> Dataset:
         """Return a data set that was loaded before.
@@ -164,13 +152,14 @@ class Graph:
         with catalog.reading(self._database, dataset) as (reader, state):
             return view(reader, state, ports, object=object, provider=provider, user=user)
 
-    def back_up(self, path: str | PathLike[str]) -> None:
+    def back_up(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
         """Write the local server's whole database to one file. The server pauses meanwhile.
 
         >>> graph.back_up("graphtrust.dump")
         """
+        if Path(path).exists() and not overwrite:
+            raise UsageError(f"{path} exists. Name another file, or add --overwrite.")
         backup.back_up(self._idle_local_server(), Path(path))
-        self.close()  # The server has restarted.
 
     def restore(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
         """Put a backup in place of the local database, which must be empty unless `overwrite`.
@@ -178,20 +167,25 @@ class Graph:
         >>> graph.restore("graphtrust.dump")
         """
         server = self._idle_local_server()
-        if not overwrite and not catalog.is_empty(self._database):
+        if not overwrite and server.home.has_password and not catalog.is_empty(self._database):
             raise UsageError(
                 "The local database holds data that a restore would erase. "
                 "Add --overwrite if you mean that, or restore into another GRAPHTRUST_HOME."
             )
-        backup.restore(server, Path(path))
-        self.close()  # The server has restarted.
+        self.close()
+        with backup.restored(server, Path(path)):
+            self.ping()
 
     def _idle_local_server(self) -> LocalServer:
+        """Return the local server, with this connection closed, since it is about to restart."""
         if self.own_server:
             raise UsageError(
                 "Backups are of the local server, and NEO4J_URI names another. "
                 "Unset it, or use that server's own neo4j-admin."
             )
-        if busy := catalog.being_written(self._database):
-            raise UsageError(f"Data set {busy[0]!r} is being written. Try again when that is done.")
-        return LocalServer()
+        server = LocalServer()
+        with suppress(DatabaseError):  # Nobody writes to a database that does not answer.
+            if server.process() and (busy := catalog.being_written(self._database)):
+                raise UsageError(f"Data set {busy[0]!r} is being written. Try again afterwards.")
+        self.close()
+        return server

@@ -22,11 +22,15 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 def flat(table: pl.DataFrame) -> pl.DataFrame:
     """Turn lists and maps into JSON text."""
-    return table.with_columns(
-        pl.Series(column.name, [json.dumps(each, ensure_ascii=False) for each in column.to_list()])
-        for column in table
-        if column.dtype.is_nested()
-    )
+
+    def as_json(column: pl.Series) -> pl.Series:
+        texts = [
+            None if each is None else json.dumps(each, ensure_ascii=False)
+            for each in column.to_list()
+        ]
+        return pl.Series(column.name, texts, pl.String)
+
+    return table.with_columns(as_json(column) for column in table if column.dtype.is_nested())
 
 
 def csv_text(table: pl.DataFrame) -> str:

@@ -45,6 +45,9 @@ def load(
     missing: Annotated[
         list[str] | None, typer.Option(metavar="TEXT", help="A text that stands for no value.")
     ] = None,
+    provider: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Whose feed this is, if not the file's name.")
+    ] = None,
     gold: Annotated[
         str | None, typer.Option(metavar="FILE", help="True answers, used only for scoring.")
     ] = None,
@@ -77,6 +80,7 @@ def load(
             columns=_columns(column or ()),
             types={attribute or None: kind for attribute, _, kind in typed},
             missing=missing or (),
+            provider=provider,
             gold=gold,
             known=known,
             replace=replace,

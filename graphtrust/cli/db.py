@@ -94,7 +94,10 @@ def credentials() -> None:
 
 
 @app.command()
-def backup(path: Dump) -> None:
+def backup(
+    path: Dump,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file.")] = False,
+) -> None:
     """Write every data set of the local server to one file. The server pauses meanwhile.
 
     \b
@@ -102,7 +105,7 @@ def backup(path: Dump) -> None:
       graphtrust db backup graphtrust.dump
     """
     with connected() as graph:
-        graph.back_up(path)
+        graph.back_up(path, overwrite=overwrite)
     say(f"Wrote {path}. To put it back, here or in another home:")
     suggest("db", "restore", str(path))
 

@@ -34,8 +34,10 @@ def show(
     """Print rows. `total` is how many there are, if `rows` are only the first."""
     from graphtrust import writers
 
-    total = len(rows) if total is None else total
-    rows = rows.slice(0, rows_to_fetch(output, limit))
+    most = rows_to_fetch(output, limit)
+    if total is None or most is None or len(rows) < most:
+        total = len(rows)
+    rows = rows.slice(0, most)
     if output is not Format.table:
         text = writers.csv_text(rows) if output is Format.csv else rows.write_json() + "\n"
         if sys.stdout.isatty():

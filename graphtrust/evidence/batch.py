@@ -85,6 +85,5 @@ class Batch:
     links: pl.DataFrame | None = None
     attributes: tuple[Attribute, ...] = ()
     providers: tuple[str, ...] = ()
-    sources: tuple[str, ...] = ()
     skipped: tuple[Skipped, ...] = ()
     notes: tuple[str, ...] = ()  # for each table, which column was taken for what

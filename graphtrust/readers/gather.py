@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+import polars as pl
+
 from graphtrust import progress
 from graphtrust.errors import InputError
 from graphtrust.evidence import Skipped
@@ -27,6 +29,7 @@ class Gatherer:
     described: Format
     columns: Mapping[str, str]
     missing: Sequence[str]
+    provider: str | None
     notes: list[str] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     tables: list[tuple[str, list[str]]] = field(default_factory=list)  # source and headers
@@ -63,7 +66,12 @@ class Gatherer:
         for table in tables:
             if not table.headed:
                 self._refuse_empty(table, "answers")
-        return [self._rows(table, find_answer_layout(table, self.columns)) for table in tables]
+        found = [self._rows(table, find_answer_layout(table, self.columns)) for table in tables]
+        for table, rows in zip(tables, found, strict=True):
+            # In a file from `facts review`, a blank is a row that nobody got to.
+            if "suggestion" in map(plain, table.headers):
+                rows.skip(pl.col("value").is_null(), "not filled in")
+        return found
 
     def check_columns(self) -> None:
         """Refuse a `--column` whose header no table has."""
@@ -101,6 +109,8 @@ class Gatherer:
             path = path_of(source)
             for file in files_in(path) if path and path.is_dir() else [source]:
                 tables += self._tables(open_tables(file, Part()))
+        if self.provider:
+            tables = [replace(table, stem=self.provider, sheet=None) for table in tables]
         self.tables += [(table.source, table.headers) for table in tables]
         owners: dict[str, str] = {}
         for table in tables:
@@ -118,7 +128,11 @@ class Gatherer:
             ):
                 layout = find_layout(table, "feed", self.columns)
             owner = layout.fixed.get("provider")
-            if owner and owners.setdefault(owner, table.source) != table.source:
+            if (
+                owner
+                and not self.provider
+                and owners.setdefault(owner, table.source) != table.source
+            ):
                 raise InputError(
                     f"{owners[owner]} and {table.source} would both be the provider "
                     f"{quoted(owner)}. Rename one, or add a provider column."

@@ -94,7 +94,6 @@ class Reading:
             links=self._network("links", LINK_ROWS, order),
             attributes=tuple(attributes.values()),
             providers=tuple(sorted({name for part in parts for name in part.providers})),
-            sources=tuple(dict.fromkeys(part.source for part in everything)),
             skipped=tuple(left_out),
             notes=tuple(self.notes),
         )
@@ -135,6 +134,7 @@ def read(
     format: str | PathLike[str] | None = None,
     columns: Mapping[str, str] = MappingProxyType({}),
     missing: Sequence[str] = (),
+    provider: str | None = None,
     gold: Source | None = None,
     known: Source | None = None,
 ) -> Reading:
@@ -142,11 +142,18 @@ def read(
 
     `format` is a layout, a built-in format or a TOML file. `columns` gives a role's header; "a+b"
     names an object by two columns, and "" leaves a role unfilled. Values in `missing` are skipped.
+    `provider` names the one provider of all the claims, in place of a column or the file's name.
     """
     if not len(sources) and gold is None and known is None:
         raise UsageError("There is nothing to load. Give a file, or --gold or --known.")
     check_roles(columns)
-    gatherer = Gatherer(*find_format(format), columns, missing)
+    if provider is not None and (format not in (None, "feed") or not provider.strip()):
+        raise UsageError(
+            "--provider takes the name of the one whose feed this is, and no --format."
+        )
+    placeholders = [missing] if isinstance(missing, str) else missing
+    layout, described = find_format(format if provider is None else "feed")
+    gatherer = Gatherer(layout, described, columns, placeholders, provider and provider.strip())
     evidence = gatherer.evidence(sources)
     gold_rows, known_rows = (
         [] if each is None else gatherer.answers(each) for each in (gold, known)

@@ -46,8 +46,15 @@ def find_answer_layout(table: Table, columns: Mapping[str, str]) -> Layout:
     """Return the layout of gold or known answers: a row each, or a column per attribute."""
     roles = assign(table.headers, "answers", columns)
     spread = [] if {"value", "attribute"} & set(roles) else without_role(table, roles)
+    # An exported catalogue says more of each attribute, in columns that are no attributes.
+    details = {
+        f"{each}_{detail}" for each in spread for detail in ("confidence", "sources", "tied")
+    }
+    spread = [header for header in spread if header not in details]
     require(table, roles, ["object"] if spread else NEEDED["answers"])
-    return _with_units(table, Layout("answers", roles, spread))
+    layout = _with_units(table, Layout("answers", roles, spread))
+    units_only = {header for header in layout.units.values() if header.endswith("_unit")}
+    return replace(layout, spread=[header for header in spread if header not in units_only])
 
 
 def _network_kind(table: Table, columns: Mapping[str, str]) -> str | None:
@@ -115,7 +122,11 @@ def _catalogue(table: Table, columns: Mapping[str, str], *, is_feed: bool, alone
 def _owner(table: Table, *, sure: bool) -> dict[str, str]:
     """Name the provider by the file, unless that may well be a mistake."""
     if not (sure and table.owner):
-        feed = ", or --format feed if the file is one provider's" if table.owner else ""
+        feed = (
+            ", or --format feed if the file is one provider's"
+            if table.owner
+            else ", or --provider NAME"
+        )
         require(table, {}, ["provider"], f"{feed}, or --format sheet if each column is a provider")
     return {"provider": table.owner or ""}
 

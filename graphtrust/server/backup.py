@@ -12,34 +12,45 @@ from graphtrust.server.local import LocalServer
 
 
 def back_up(server: LocalServer, path: Path) -> None:
-    """Dump the database to `path`. The server pauses meanwhile."""
+    """Dump the database to `path`, for its owner's eyes only. The server pauses meanwhile."""
     with written_whole(path) as draft, server.exclusively():
+        draft.touch(mode=0o600)
         server.start()  # After a crash, only a start makes the files fit to dump.
-        with _paused(server), progress.step("Backing up"), draft.open("wb") as dump:
-            server.home.admin("database", "dump", "neo4j", "--to-stdout", stdout=dump)
-
-
-def restore(server: LocalServer, path: Path) -> None:
-    """Replace the database with the dump at `path`, once that has proved whole."""
-    trial = replace(server.home, path=server.root / "restoring")
-    with path.open("rb") as dump, server.exclusively():
-        shutil.rmtree(trial.path, ignore_errors=True)
+        server.stop()
         try:
-            password = server.start().password
-            with progress.step("Restoring"):
-                trial.prepare(password)
-                trial.admin("database", "load", "neo4j", "--from-stdin", stdin=dump)
-            with _paused(server):
-                server.home.data.rename(trial.path / "replaced")
-                trial.data.rename(server.home.data)
+            with progress.step("Backing up"), draft.open("wb") as dump:
+                server.home.admin("database", "dump", "neo4j", "--to-stdout", stdout=dump)
         finally:
-            shutil.rmtree(trial.path, ignore_errors=True)
+            server.start()
 
 
 @contextmanager
-def _paused(server: LocalServer) -> Iterator[None]:
-    server.stop()
-    try:
-        yield
-    finally:
-        server.start()
+def restored(server: LocalServer, path: Path) -> Iterator[None]:
+    """Put the dump at `path` in place of the database, which need not be sound.
+
+    The old data comes back unless the block, which should try the new, ends well.
+    """
+    home = server.home
+    trial, old = replace(home, path=server.root / "restoring"), server.root / "replaced"
+    with path.open("rb") as dump, server.exclusively():
+        shutil.rmtree(trial.path, ignore_errors=True)
+        try:
+            with progress.step("Restoring"):
+                trial.prepare(home.password if home.has_password else None)
+                trial.admin("database", "load", "neo4j", "--from-stdin", stdin=dump)
+            server.stop()
+            home.data.mkdir(parents=True, exist_ok=True)
+            shutil.rmtree(old, ignore_errors=True)
+            try:
+                home.data.rename(old)
+                trial.data.rename(home.data)
+                yield
+            except BaseException:
+                if old.exists():
+                    server.stop()
+                    shutil.rmtree(home.data, ignore_errors=True)
+                    old.rename(home.data)
+                raise
+            shutil.rmtree(old)
+        finally:
+            shutil.rmtree(trial.path, ignore_errors=True)

@@ -52,12 +52,17 @@ class Home:
         return (self.data / "password").read_text()
 
     @property
+    def has_password(self) -> bool:
+        return (self.data / "password").exists()
+
+    @property
     def ports(self) -> Ports:
         return Ports(*json.loads((self.path / "ports.json").read_text()))
 
     def prepare(self, password: str | None = None) -> None:
         """Write the settings, with ports that are free now, and at first a password."""
-        self.path.mkdir(parents=True, exist_ok=True, mode=0o700)
+        self.path.mkdir(parents=True, exist_ok=True)
+        self.path.chmod(0o700)
         for folder in ("conf", "data", "import"):
             (self.path / folder).mkdir(exist_ok=True)
         # Keeping the last ports keeps saved credentials and bookmarks working.
@@ -76,7 +81,7 @@ class Home:
         lines = [settings, *self.release.settings, ""]
         _write_private(self.path / "conf" / "neo4j.conf", "\n".join(lines))
 
-        if not (self.data / "password").exists():
+        if not self.has_password:
             self._set_first_password(password or secrets.token_hex(16))
 
     def _set_first_password(self, password: str) -> None:

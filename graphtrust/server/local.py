@@ -24,7 +24,7 @@ class LocalServer:
     def __init__(self, root: Path | None = None, release: Release = NEO4J) -> None:
         self.root = (root or default_root()).expanduser().resolve()
         self.home = Home(self.root / "neo4j", release)
-        self._lock = FileLock(self.root / "server.lock")
+        self._lock = FileLock(self.root / "server.lock", is_singleton=True)
         self._home_argument = f"--home-dir={self.home.path}"
 
     def exclusively(self) -> FileLock:

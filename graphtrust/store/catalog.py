@@ -146,17 +146,29 @@ def require_free_name(reader: Reader) -> None:
 
 @contextmanager
 def loading(
-    writer: Writer, kinds: Collection[Kind], sources: Sequence[str], *, replace: bool
+    writer: Writer,
+    outdated: Collection[Kind],
+    origins: Sequence[tuple[str, str]],
+    replaced: Collection[str],
 ) -> Iterator[None]:
-    """Mark the data set as half loaded, and the runs of these kinds as out of date.
+    """Mark the data set as half loaded, and the `outdated` runs as such.
 
-    An earlier load that died stays on record until its input is loaded again, or replaced.
+    `origins` are the input's kinds of row, each with its source. An earlier load that died stays
+    on record until its sources are loaded again, or its kind of row is `replaced`.
     """
     state = state_if_any(writer)
-    others = [each for each in state.unfinished if each not in sources] if state else []
-    begin_change(writer, "loading", kinds, [*others, *sources])
+    earlier = [each.partition(" from ")[::2] for each in state.unfinished] if state else []
+    sources = {source for _, source in origins}
+    left = [
+        (kind, source) for kind, source in earlier if not (source in sources or kind in replaced)
+    ]
+
+    def record(entries: Sequence[tuple[str, str]]) -> list[str]:
+        return [" from ".join(entry) for entry in dict.fromkeys(entries)]
+
+    begin_change(writer, "loading", outdated, record([*earlier, *origins]))
     yield
-    writer.write("catalog.end_change", unfinished=[] if replace else others)
+    writer.write("catalog.end_change", unfinished=record(left))
 
 
 def begin_change(

@@ -32,6 +32,7 @@ class ClaimChanges:
     old_claims: pl.DataFrame  # unit, id
     old_nodes: pl.DataFrame  # unit, id
     attributes_in_use: list[str]
+    claimed: pl.DataFrame  # object, attribute of those that have a claim
     tally: Tally
 
     @property
@@ -62,6 +63,7 @@ def claim_changes(
     claims, tally = _merged_claims(_as_written(old_claims, attributes), incoming, outranked)
     known = objects.select("unit", "attribute", value="known").drop_nulls().with_columns(key=key)
     facts = _merged_facts(old_facts, claims, known)
+    claimed = objects.filter(pl.col("unit").is_in(claims["unit"].unique().implode()))
 
     claims = claims.join(facts, on=_FACT_KEY, suffix="_of_fact", maintain_order="left").select(
         "unit",
@@ -90,6 +92,7 @@ def claim_changes(
         old_claims=old_claims.select("unit", "id"),
         old_nodes=pl.concat(nodes.select("unit", "id") for nodes in old_nodes),
         attributes_in_use=objects["attribute"].unique().to_list(),
+        claimed=claimed.select(OBJECT_KEY),
         tally=tally,
     )
 

@@ -11,7 +11,7 @@ from graphtrust.evidence import Attribute, Batch
 from graphtrust.evidence.batch import ANSWER_ROWS, OBJECT_KEY
 from graphtrust.store import claims
 from graphtrust.store.claim_changes import ClaimChanges, StoredClaims, claim_changes
-from graphtrust.store.difference import Plan, Replacing, outranked
+from graphtrust.store.difference import AnswerTally, Plan, Replacing, outranked
 from graphtrust.store.elements import Edit
 from graphtrust.store.writer import Writer, whole_units
 
@@ -46,7 +46,19 @@ def plan_claims(writer: Writer, batch: Batch, replacing: Replacing, reread: Rere
         changes_anything=any(map(len, tables)) or bool(changed),
         outdates="facts" if changes.alter_evidence or retyped else None,
         tally=changes.tally,
+        answers={
+            field: _answer_tally(rows, stored.objects.drop_nulls(field), changes.claimed)
+            for field, rows in (("gold", batch.gold), ("known", batch.known))
+            if rows is not None
+        },
     )
+
+
+def _answer_tally(rows: pl.DataFrame, answered: pl.DataFrame, claimed: pl.DataFrame) -> AnswerTally:
+    given, blank = rows.drop_nulls("value"), rows.filter(pl.col("value").is_null())
+    unclaimed = given.join(claimed, on=OBJECT_KEY, how="anti", maintain_order="left")
+    removed = blank.join(answered, on=OBJECT_KEY, how="semi")
+    return AnswerTally(len(given), len(removed), unclaimed.select(OBJECT_KEY).rows())
 
 
 def _seek(writer: Writer, batch: Batch, replacing: Replacing) -> StoredClaims:

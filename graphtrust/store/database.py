@@ -2,10 +2,12 @@
 
 import os
 import random
+import socket
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from threading import Lock
 from typing import Any, TypeVar
 
 import neo4j
@@ -25,32 +27,48 @@ _THREADS = min(4, max(2, os.cpu_count() or 1))
 
 
 class Database:
-    """A connection to one Neo4j database. Safe to share between threads."""
+    """A connection to one Neo4j database, opened when needed. Safe to share between threads."""
 
-    def __init__(self, credentials: Credentials) -> None:
-        self.credentials = credentials
-        with self._explained():
-            self._driver = neo4j.GraphDatabase.driver(
-                credentials.uri,
-                auth=(credentials.username, credentials.password),
-                connection_timeout=_CONNECT_SECONDS,
-                connection_acquisition_timeout=2 * _CONNECT_SECONDS,
-                notifications_min_severity="OFF",
-                telemetry_disabled=True,
-            )
+    def __init__(self, locate: Callable[[], Credentials]) -> None:
+        self._locate = locate
+        self._opening = Lock()
+        self._open: tuple[Credentials, neo4j.Driver] | None = None
 
     def close(self) -> None:
-        self._driver.close()
+        with self._opening:
+            if self._open:
+                self._open[1].close()
+            self._open = None
+
+    def _connection(self) -> tuple[Credentials, neo4j.Driver]:
+        with self._opening:
+            if self._open is None:
+                login = self._locate()
+                with _explained(login):
+                    self._open = (
+                        login,
+                        neo4j.GraphDatabase.driver(
+                            login.uri,
+                            auth=(login.username, login.password),
+                            connection_timeout=_CONNECT_SECONDS,
+                            connection_acquisition_timeout=2 * _CONNECT_SECONDS,
+                            liveness_check_timeout=_CONNECT_SECONDS,
+                            notifications_min_severity="OFF",
+                            telemetry_disabled=True,
+                        ),
+                    )
+            return self._open
 
     @contextmanager
     def session(self, *, write: bool) -> Iterator[neo4j.Session]:
         """Open a session that a cluster can route, and that sees all that we have written."""
+        login, driver = self._connection()
         with (
-            self._explained(),
-            self._driver.session(
-                database=self.credentials.database,
+            _explained(login),
+            driver.session(
+                database=login.database,
                 default_access_mode=neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS,
-                bookmark_manager=self._driver.execute_query_bookmark_manager,
+                bookmark_manager=driver.execute_query_bookmark_manager,
                 fetch_size=-1,
             ) as session,
         ):
@@ -79,20 +97,29 @@ class Database:
                         raise
                     time.sleep(random.uniform(0, 0.05 * deadlocks))
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        where = f"Neo4j at {self.credentials.uri}"
-        try:
-            yield
-        except exceptions.Neo4jError as error:
-            raise DatabaseError(f"{where} {_refusal(error)}") from error
-        except exceptions.ConfigurationError as error:
-            raise DatabaseError(f"Cannot use {where}: {error}") from error
-        except exceptions.DriverError as error:
-            raise DatabaseError(
-                f"{where} does not answer. Check that it runs and that the address is right, "
-                "then run the command again."
-            ) from error
+
+@contextmanager
+def _explained(login: Credentials) -> Iterator[None]:
+    where = f"Neo4j at {login.uri}"
+    try:
+        yield
+    except exceptions.Neo4jError as error:
+        raise DatabaseError(f"{where} {_refusal(error)}") from error
+    except exceptions.ConfigurationError as error:
+        raise DatabaseError(f"Cannot use {where}: {error}") from error
+    except exceptions.DriverError as error:
+        tls = (
+            "offers TLS with a certificate that is trusted here"
+            if "+" in login.uri
+            else "needs no TLS"
+        )
+        raise DatabaseError(
+            f"{where} does not answer. Check the address, and that the server runs and {tls}."
+        ) from error
+    except ValueError as error:
+        if not isinstance(error.__cause__, socket.gaierror):
+            raise
+        raise DatabaseError(f"Cannot find the host of {where}. Check the address.") from error
 
 
 def _refusal(error: exceptions.Neo4jError) -> str:

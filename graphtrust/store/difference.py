@@ -1,7 +1,7 @@
 """What a load changes, for any kind of statement. Pure: frames in, frames out."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 import polars as pl
@@ -29,6 +29,15 @@ class Tally:
 
 
 @dataclass(frozen=True)
+class AnswerTally:
+    """Gold or known answers given, stored ones removed, and those that meet no claim."""
+
+    given: int
+    removed: int
+    unclaimed: list[tuple[str, str]]  # object and attribute; a mistyped name ends up here
+
+
+@dataclass(frozen=True)
 class Plan:
     """A difference that has been worked out, and the function that writes it."""
 
@@ -36,6 +45,7 @@ class Plan:
     changes_anything: bool
     outdates: Kind | None
     tally: Tally
+    answers: Mapping[str, AnswerTally] = field(default_factory=dict)
 
 
 def outranked(replacing: Replacing, speaker: str, named: Collection[str]) -> pl.Expr:

@@ -27,11 +27,13 @@ _CLUSTER: Columns = {"name": pl.String, "size": pl.Int64, "top_providers": pl.St
 _SCORES: Columns = {"confidence": pl.Float64, "score": pl.Float64}
 
 
-def changed_answers(reader: Reader, pulled: claims.Pulled, result: "FactResult") -> int:
-    """Count the objects whose stored answer is another than the one in `result`."""
-    before = claims.objects(reader, pulled.objects["id"], {"value": pl.String})
+def changed_answers(reader: Reader, pulled: claims.Pulled, result: "FactResult") -> tuple[int, int]:
+    """Count the stored answers that `result` changes (or ties, or unties), and those it adds."""
+    before = claims.objects(reader, pulled.objects["id"], ANSWER)
     both = result.facts.join(before, on=OBJECT_KEY, suffix="_before")
-    return int(both.select((fold(pl.col("value")) != fold(pl.col("value_before"))).sum()).item())
+    differs = fold(pl.col("value")) != fold(pl.col("value_before"))
+    changed = differs | (pl.col("tied") != pl.col("tied_before"))
+    return both.select(changed.sum()).item(), both["value_before"].null_count()
 
 
 def save(writer: Writer, pulled: claims.Pulled, result: "FactResult") -> None:

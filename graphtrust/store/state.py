@@ -56,7 +56,7 @@ class Run:
         return cls(
             kind=kind,
             method=method,
-            seed=result.seed,
+            seed=int(result.seed),
             options={name: value for name, value in vars(options).items() if name != "settings"},
             settings=result.settings,
             convergence=result.convergence,
@@ -75,7 +75,9 @@ class Run:
         return cls(**(own | decoded | times))
 
     def properties(self) -> dict[str, Any]:
-        encoded = {name: json.dumps(dict(getattr(self, name))) for name in _JSON_FIELDS}
+        encoded = {
+            name: json.dumps(dict(getattr(self, name)), default=float) for name in _JSON_FIELDS
+        }
         return vars(self) | encoded
 
 

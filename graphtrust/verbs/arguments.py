@@ -1,9 +1,11 @@
 """The keyword arguments that several Python functions share."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict
 
+from graphtrust.constants import Constant
 from graphtrust.facts.options import FindOptions
 
 if TYPE_CHECKING:
@@ -18,12 +20,14 @@ class ReadArguments(TypedDict, total=False):
     format: a built-in format's name, or the path of a TOML description.
     columns: the header that plays each role, such as {"provider": "shop"}.
     missing: texts that stand for no value.
+    provider: the one provider of all the claims, in place of a column or the file's name.
     known: answers that a person has settled, which hold in every run.
     """
 
     format: str | Path | None
     columns: Mapping[str, str]
     missing: Sequence[str]
+    provider: str | None
     known: "Source | None"
 
 
@@ -63,9 +67,18 @@ class InferArguments(TypedDict, total=False):
     seed: int
 
 
+def name_of(given: object) -> str:
+    """Spell a name as a load does: ids that were numbers in a frame are text in the graph."""
+    return unicodedata.normalize("NFC", str(given)).replace("\xa0", " ").strip()
+
+
 def names(given: Sequence[str]) -> tuple[str, ...]:
     """Take a lone name for one name, not for its letters."""
-    return (given,) if isinstance(given, str) else tuple(given)
+    return tuple(map(name_of, [given] if isinstance(given, str) else given))
+
+
+def row_limit(limit: int | None) -> int | None:
+    return None if limit is None else int(Constant(0, "", 0, 2**53).check("limit", limit))
 
 
 def types_by_attribute(types: Types | None) -> dict[str | None, str]:

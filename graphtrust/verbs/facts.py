@@ -1,5 +1,6 @@
 """The fact verbs: pull claims, compute, and write or read results."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
@@ -28,13 +29,21 @@ def find_and_save(writer: Writer, options: FindOptions) -> "FactResult":
     pulled = claims.pull(writer)
     result = find(pulled.claims, options)
     if state.run_status("facts") not in (None, "unfinished"):
-        changed = fact_results.changed_answers(writer, pulled, result)
-        note = f"{changed:,} {'answer' if changed == 1 else 'answers'} changed since the last run."
+        changed, added = fact_results.changed_answers(writer, pulled, result)
+        note = f"{changed:,} {'answer' if changed == 1 else 'answers'} changed since the last run"
+        note += f"; new: {added:,}." if added else "."
         result = replace(result, notes=(*result.notes, note))
     run = Run.of("facts", result.method, options, result, len(result.facts), started)
     with catalog.recording(writer, replace(run, clustering=result.clustering)):
         fact_results.save(writer, pulled, result)
     return result
+
+
+def answers(reader: Reader, attributes: Sequence[str], limit: int | None) -> pl.DataFrame:
+    stored = claims.attribute_nodes(reader)["name"].to_list() if attributes else []
+    for name in set(attributes).difference(stored):
+        raise UsageError(f"There is no attribute {name!r}. There are: {', '.join(stored)}.")
+    return fact_results.answers(reader, attributes, limit).select(*OBJECT_KEY, *fact_results.ANSWER)
 
 
 def providers(reader: Reader) -> pl.DataFrame:
@@ -79,7 +88,7 @@ def explain(reader: Reader, state: State, name: str, attribute: str | None) -> "
     run = state.finished_run("facts")
     if run.revision != state.revision:
         raise StateError("Only an up-to-date result can be explained. Run `graphtrust facts find`.")
-    found = _answered_object(reader, name.strip(), attribute)
+    found = _answered_object(reader, name, attribute)
     pulled = claims.pull_objects(reader, found["id"])
     excluded = set(run.options["exclude"]).intersection(pulled.claims.providers)
     providers = fact_results.providers(reader, pulled.providers["id"])

@@ -49,7 +49,6 @@ def test_a_filled_in_review_file(load):
     assert load(known=review, settled=BOTH).known.rows() == [
         ("=k", "colour", "-ish"),
         ("'tis", "price", "-5"),
-        ("l", "price", None),
     ]
 
 

@@ -77,7 +77,8 @@ def test_every_way_of_saving_gives_the_same_claims(claims, source):
 def test_standard_input(monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(gzip.compress(CLEAN.encode()))))
     batch = read(["-"]).typed()
-    assert (batch.claims[:, :4].rows(), batch.sources) == (CLAIMS, ("standard input",))
+    assert batch.claims[:, :4].rows() == CLAIMS
+    assert batch.notes[0].startswith("standard input")
 
 
 def test_loose_quotes_and_cells_of_several_lines_keep_their_line_numbers(load):

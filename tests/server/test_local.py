@@ -8,6 +8,8 @@ import psutil
 import pytest
 
 import graphtrust
+from graphtrust.credentials import Credentials
+from graphtrust.server.backup import restored
 from graphtrust.server.local import LocalServer
 from tests.processes import finish, launch
 from tests.tables import claims, content
@@ -53,6 +55,12 @@ def test_a_stopped_server_and_a_wrong_password_are_told_apart(cli, local_server,
     for message in (refused, absent, inline):
         assert message.count("\n") == 1
         assert "not-the-password" not in message
+
+
+@pytest.mark.parametrize("address", ["localhost", "bolt://127.0.0.1:abc", "bolt://127.0.0.1:99999"])
+def test_a_malformed_address_is_refused_before_any_connection(address):
+    with pytest.raises(graphtrust.UsageError, match="must look like"):
+        Credentials(address)
 
 
 def test_stop_never_signals_a_process_that_is_not_the_server(cli, fresh_server):
@@ -110,10 +118,23 @@ def test_the_life_of_a_home(cli, fresh_server, tmp_path, monkeypatch):
     dump = (tmp_path / "kept.dump").read_bytes()
     (tmp_path / "cut.dump").write_bytes(dump[: len(dump) // 2])
     assert "--overwrite" in cli("db", "restore", tmp_path / "kept.dump", fails=True).err
+    assert "exists" in cli("db", "backup", tmp_path / "kept.dump", fails=True).err
     cli("db", "restore", tmp_path / "cut.dump", "--overwrite", fails=True)
-    with graphtrust.connect() as graph:
-        assert content(graph.dataset("kept")) == before
+    assert content(data) == before
 
+    # Nor if the restored database fails its trial.
+    (fresh_server.home.data / "mark").touch()
+    with pytest.raises(KeyboardInterrupt), restored(fresh_server, tmp_path / "kept.dump"):
+        raise KeyboardInterrupt
+    assert (fresh_server.home.data / "mark").exists()
+
+    # It mends a damaged database.
+    (fresh_server.home.data / "databases" / "neo4j" / "neostore").write_bytes(b"damaged")
+    graph.restore(tmp_path / "kept.dump", overwrite=True)
+    assert content(data) == before
+    assert fresh_server.home.password == password
+
+    graph.close()
     fresh_server.stop()
     logs = list(fresh_server.root.rglob("*.log"))
     assert logs

@@ -5,8 +5,8 @@ import pytest
 
 import graphtrust
 from graphtrust.store import writer
-from graphtrust.store.difference import Tally
-from tests.tables import answers, ask, census, claims, content, stored_claims
+from graphtrust.store.difference import AnswerTally, Tally
+from tests.tables import answers, ask, census, claims, content, stored_claims, table
 
 
 def test_a_load_makes_the_documented_graph(graph, name):
@@ -134,6 +134,39 @@ def test_a_known_answer_holds_unclaimed_until_a_blank_removes_it(graph, name):
     graph.load(name, known=answers("o,")).find_facts()
     assert data.facts()["value"].to_list() == ["x"]
     assert census(graph, name)["Fact"] == 1
+
+
+def test_the_summary_tells_of_answers_removed_and_of_those_that_meet_no_claim(graph, name):
+    graph.load(name, claims("a,o,x a,p,x"), known=answers("o,y"))
+    summary = graph.load(name, known=answers("o, p,y P,y q,")).loaded
+
+    assert summary.answers == {"known": AnswerTally(2, 1, [("P", "value")])}
+
+
+def test_unfilled_rows_of_a_review_remove_nothing(graph, name):
+    graph.load(name, claims("a,o,x a,p,x"))
+    for filled in ("o,y,x p,,x", "o,,x p,z,x"):
+        graph.load(name, known=table("object,value,suggestion", filled))
+
+    assert graph.dataset(name).find_facts().facts["value"].to_list() == ["y", "z"]
+
+
+def test_an_exported_catalogue_loads_as_known_answers(graph, name, tmp_path):
+    data = graph.load(name, claims("a,o,$5.50,price a,o,red,colour b,o,blue,colour", ",attribute"))
+    data.find_facts()
+    data.export(tmp_path / "merged.xlsx")
+
+    summary = graph.load(name, known=tmp_path / "merged.xlsx").loaded
+
+    assert summary.answers == {"known": AnswerTally(2, 0, [])}
+    assert census(graph, name)["Fact"] == 3
+
+
+def test_a_feed_can_be_given_its_provider(graph, name):
+    for provider, value in (("acme", "x"), ("bolt", "y")):
+        graph.load(name, table("sku,colour", f"o,{value} p,n/a"), provider=provider, missing="n/a")
+
+    assert stored_claims(graph, name) == "acme,o,x bolt,o,y"
 
 
 def test_known_answers_teach_trust_even_after_a_replace(graph, name):

@@ -1,5 +1,6 @@
 import logging
 
+import numpy as np
 import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
@@ -65,6 +66,17 @@ def test_a_run_replaces_the_last_one_whole(graph, towns):
     assert ask(graph, "towns", stale) == [(0,)]
 
 
+def test_names_and_options_may_be_numbers(graph, name):
+    frame = pl.DataFrame({"provider": [1, 2, 3], "object": 7, "value": ["x", "x", "y"]})
+    data = graph.load(name, frame)
+    data.find_facts(seed=np.int64(3), exclude=[3])
+
+    assert set(data.explain_fact(7).parts["source"]) >= {"1", "2"}
+    assert data.run("facts").seed == 3
+    with pytest.raises(graphtrust.UsageError, match="There are: value"):
+        data.facts("Value")
+
+
 def test_a_tie_is_shown_as_one(graph, name):
     data = graph.load(name, claims("a,o,x b,o,y"))
     data.find_facts()
@@ -85,7 +97,7 @@ def test_a_run_says_how_many_answers_changed(graph, name):
     graph.load(name, claims("a,o,x a,p,x a,q,x")).find_facts()
     result = graph.load(name, claims("a,o,y a,p,X a,r,x")).find_facts()
 
-    assert "1 answer changed since the last run." in result.notes
+    assert "1 answer changed since the last run; new: 1." in result.notes
 
 
 def test_only_its_own_evidence_outdates_a_run(graph, name, caplog):

@@ -8,7 +8,7 @@ import pytest
 
 import graphtrust
 from graphtrust.store import catalog, claim_load, fact_results
-from tests.tables import census, claims, stored_claims
+from tests.tables import census, claims, links, stored_claims
 
 
 class CutShortError(Exception):
@@ -73,9 +73,21 @@ def test_a_load_that_died_is_on_record_until_it_is_repeated(graph, name, tmp_pat
         graph.dataset(name).find_facts()
 
     graph.load(name, second)
+    graph.load(name, links("a,b,1"), replace=True)
     assert status() == "incomplete"
-    graph.load(name, first)
+    monkeypatch.chdir(tmp_path)
+    graph.load(name, "first.csv")
     assert status() == "ready"
+
+
+def test_one_frame_does_not_mend_the_load_of_another(graph, name, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(CutShortError):  # noqa: PT012
+        patch.setattr(claim_load, "_write_objects", cut_short)
+        graph.load(name, claims("a,o,x"))
+
+    for rows, status in (("b,o,y", "incomplete"), ("a,o,x", "ready")):
+        graph.load(name, claims(rows))
+        assert graph.datasets().filter(dataset=name)["status"].item() == status
 
 
 def test_a_run_that_died_is_not_shown(graph, name, monkeypatch, caplog):
