@@ -6,7 +6,6 @@ The sections accuracy and speed need the rivals of benchmarks/requirements.txt.
 """
 
 import argparse
-from itertools import product
 
 import numpy as np
 import polars as pl
@@ -125,20 +124,19 @@ def review() -> pl.DataFrame:
 
 
 def constants() -> pl.DataFrame:
-    """Each crowd set, scored with the constants that do best on the other ten, and by default."""
-    searches = {
-        "accuracy": (-1, {"rigidity": (0, 0.15, 0.3, 0.5)}),
-        "calibration_error": (1, {"dependence": (0, 0.05, 0.1), "blind_spot": (0, 0.1, 0.2, 0.3)}),
-    }
+    """Each crowd set, scored with the constant that does best on the other ten, and by default."""
     rows = []
-    for measure, (sign, grid) in searches.items():
-        settings = [{}] + [dict(zip(grid, each, strict=True)) for each in product(*grid.values())]
+    for constant, measure, sign in (
+        ("rigidity", "accuracy", -1),
+        ("blind_spot", "calibration_error", 1),
+    ):
+        settings = [{}] + [{constant: value} for value in (0, 0.1, 0.2, 0.3, 0.4)]
         scores = np.array([[_measured(name, each, measure) for name in CROWD] for each in settings])
         default, scores = scores[0], scores[1:]
         chosen = (sign * (scores.sum(axis=1, keepdims=True) - scores)).argmin(axis=0)
         left_out = scores[chosen, np.arange(len(CROWD))]
-        rows.append((measure, ", ".join(grid), scores[0].mean(), default.mean(), left_out.mean()))
-    return pl.DataFrame(rows, ["measure", "constants", "at 0", "default", "left out"], orient="row")
+        rows.append((constant, measure, scores[0].mean(), default.mean(), left_out.mean()))
+    return pl.DataFrame(rows, ["constant", "measure", "at 0", "default", "left out"], orient="row")
 
 
 def _measured(name: str, settings: dict[str, float], measure: str) -> float:

@@ -40,7 +40,9 @@ def task(name: str) -> Task:
             return Task(whole.claims.restrict(["Population2000"]), whole.gold)
         case "flight":
             files = data / "flight/20111208.txt", data / "flight/2011-12-08-truth.txt"
-            return _read(*files, "flight")
+            whole = _read(*files, "flight")
+            # Some gold times are a date alone, which no answer can match.
+            return Task(whole.claims, whole.gold.filter(~pl.col("value").str.contains("December")))
         case "flight without airlines":
             whole = task("flight")
             return Task(whole.claims.restrict(exclude=AIRLINES), whole.gold)

@@ -97,7 +97,7 @@ def by_trust(claims: Claims, finder: Finder, options: FindOptions) -> Clusters:
 
 
 def require_distinct_objects(claims: Claims, count: int, rng: np.random.Generator) -> None:
-    """Refuse a `count` of clusters above that of the objects that differ in who agrees with whom."""
+    """Refuse more clusters than there are objects that differ in who agrees with whom."""
     votes = np.bincount(claims.claim_fact, minlength=len(claims.values)).astype(np.float64)
     _first_clusters(trust_vectors(claims, votes), count, rng)
 

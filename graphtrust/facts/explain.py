@@ -18,6 +18,15 @@ from graphtrust.facts.segments import Segments
 
 MOST_VALUES = 50
 MOST_CHALLENGERS = 5
+PARTS = pl.Schema(
+    {
+        "value": pl.String(),
+        "source": pl.String(),
+        "claimed": pl.String(),
+        "trust": pl.Float64(),
+        "part": pl.Float64(),
+    }
+)
 
 
 class Scorer(Protocol):
@@ -55,6 +64,8 @@ def explain(neighbourhood: Claims, fitted: Fitted) -> Explanation:
     """Split the scores of the one object in `neighbourhood` among its providers."""
     if len(neighbourhood.objects) != 1:
         raise UsageError(f"One object is explained at a time, not {len(neighbourhood.objects)}.")
+    if not len(neighbourhood.claim_fact):
+        return Explanation(PARTS.to_frame(), None, known=True)
     scorer: Scorer = (stored if fitted.method == "auto" else published).Scorer(
         neighbourhood, fitted
     )

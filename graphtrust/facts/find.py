@@ -1,7 +1,5 @@
 """Find the facts: choose the method and the clusters, run, and name the result."""
 
-from collections.abc import Callable
-
 from graphtrust import progress
 from graphtrust.errors import UsageError
 from graphtrust.evidence import Claims
@@ -26,28 +24,20 @@ def find(claims: Claims, options: FindOptions) -> FactResult:
 
 
 def _run(claims: Claims, options: FindOptions) -> Outcome:
-    clustering = options.chosen_clustering
     if options.method == "auto":
-        fixed = None
-        if clustering != "auto":
-            truthfinder = FindOptions("truthfinder")
-            fixed = _fixed(claims, options, lambda: _finder(claims, truthfinder))
-        return model.run(claims, options, fixed, learn_topics=clustering == "auto")
-    finder = _finder(claims, options)
-    if clustering == "auto":
+        return model.run(claims, options, _fixed_clusters(claims, options, None))
+    finder = FINDERS[options.method](claims, options.constants)
+    if options.chosen_clustering == "auto":
         default = FindOptions(clusters=options.clusters, seed=options.seed)
-        return published.run(claims, finder, _run(claims, default).clusters)
-    return published.run(claims, finder, _fixed(claims, options, lambda: finder))
+        return published.run(claims, finder, model.run(claims, default, None).clusters)
+    return published.run(claims, finder, _fixed_clusters(claims, options, finder))
 
 
-def _finder(claims: Claims, options: FindOptions) -> Finder:
-    return FINDERS[options.method](claims, options.constants)
-
-
-def _fixed(claims: Claims, options: FindOptions, finder: Callable[[], Finder]) -> Clusters | None:
-    """The clusters that are settled before the method runs."""
-    if options.chosen_clustering == "none":
+def _fixed_clusters(claims: Claims, options: FindOptions, finder: Finder | None) -> Clusters | None:
+    """Those settled before the method runs. Without a finder, TruthFinder's, as in the paper."""
+    if options.chosen_clustering in ("auto", "none"):
         return None
     if options.chosen_clustering == "given":
         return Clusters.given(claims)
-    return by_trust(claims, finder(), options)
+    finder = finder or FINDERS["truthfinder"](claims, FindOptions("truthfinder").constants)
+    return by_trust(claims, finder, options)

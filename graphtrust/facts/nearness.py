@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from graphtrust.evidence import Bools, Claims, Floats, Ints
-from graphtrust.facts.segments import Segments, ranges
+from graphtrust.facts.segments import Segments, numbered, ranges
 from graphtrust.values import value_type
 
 ALL_PAIRS_UP_TO = 32
@@ -37,7 +37,7 @@ def nearness(claims: Claims, wanted: Bools | None = None) -> Nearness:
     found = [(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))]
     for name, facts in facts_by_type(claims, contested):
         kind, values = value_type(name), claims.values.gather(facts)
-        rivals = Segments(np.unique(claims.fact_object[facts], return_inverse=True)[1])
+        rivals = Segments(numbered(claims.fact_object[facts])[0])
         pairs = [_all_pairs(rivals)]
         if rivals.sizes.max() > ALL_PAIRS_UP_TO:
             pairs.append(_some_pairs(rivals, support[facts], kind.positions(values)))

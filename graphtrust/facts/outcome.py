@@ -43,7 +43,6 @@ class Outcome:
     cluster_trust: Floats | None = None  # in the order of `clusters.members`
     object_parameters: pl.Series | None = None  # (O,) lists
     copies: Copies = field(default_factory=Copies)
-    notes: tuple[str, ...] = ()
 
     @property
     def trust_sd(self) -> Floats:

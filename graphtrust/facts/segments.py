@@ -58,13 +58,17 @@ def ranges(starts: Ints, sizes: Ints) -> Ints:
     return np.arange(sizes.sum()) + np.repeat(starts - np.cumsum(sizes) + sizes, sizes)
 
 
+def numbered(keys: Ints) -> tuple[Ints, Ints]:
+    """Number the distinct keys in ascending order: each row's number, and each number's key."""
+    if keys.max(initial=0) <= 4 * len(keys):  # few enough possible keys to count without sorting
+        present = np.bincount(keys) > 0
+        return (np.cumsum(present) - 1)[keys], np.flatnonzero(present)
+    distinct, number = np.unique(keys, return_inverse=True)
+    return number, distinct
+
+
 def distinct_pairs(major: Ints, minor: Ints) -> tuple[Ints, Ints, Ints]:
     """Number the distinct pairs in ascending order: each row's number, and each pair's halves."""
     width = int(minor.max(initial=0)) + 1
-    keys = major * width + minor
-    if keys.max(initial=0) <= 4 * len(keys):  # few enough possible keys to count without sorting
-        present = np.bincount(keys) > 0
-        distinct, number = np.flatnonzero(present), (np.cumsum(present) - 1)[keys]
-    else:
-        distinct, number = np.unique(keys, return_inverse=True)
+    number, distinct = numbered(major * width + minor)
     return number, distinct // width, distinct % width

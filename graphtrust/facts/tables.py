@@ -1,5 +1,7 @@
 """Put names to a method's arrays."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import polars as pl
 
@@ -76,7 +78,7 @@ def tabulate(claims: Claims, outcome: Outcome, options: FindOptions) -> FactResu
         settings=options.constants,
         seed=options.seed,
         convergence=convergence,
-        notes=outcome.notes + _notes(claims),
+        notes=tuple(_notes(claims, outcome, options)),
     )
 
 
@@ -112,7 +114,7 @@ def _constant(claims: Claims) -> Bools:
     )
     answer = answer[claims.claim_fact]
     uses = np.bincount(answer, minlength=len(answer_attribute))
-    share = ratio(1.0 * uses, np.bincount(answer_attribute, uses)[answer_attribute])
+    share = ratio(uses.astype(np.float64), np.bincount(answer_attribute, uses)[answer_attribute])
 
     source, provider, _ = distinct_pairs(claims.claim_provider, attribute[claims.claim_fact])
     some_answer = np.empty(len(provider), np.int64)
@@ -153,7 +155,9 @@ def _clusters(outcome: Outcome, cluster_trust: pl.DataFrame) -> pl.DataFrame:
     return sizes.join(tops, on="cluster", how="left", maintain_order="left")
 
 
-def _notes(claims: Claims) -> tuple[str, ...]:
-    if np.bincount(claims.claim_object).max() > 1 or claims.fact_known.any():
-        return ()
-    return ("No object has two providers, so nothing could be learnt about whom to trust.",)
+def _notes(claims: Claims, outcome: Outcome, options: FindOptions) -> Iterator[str]:
+    if np.bincount(claims.claim_object).max() == 1 and not claims.fact_known.any():
+        yield "No object has two providers, so nothing could be learnt about whom to trust."
+    if options.clusters and outcome.clusters and len(outcome.clusters.names) < options.clusters:
+        filled = len(outcome.clusters.names)
+        yield f"Of the {options.clusters} clusters asked for, the objects fell into {filled}."

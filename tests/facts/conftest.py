@@ -27,8 +27,9 @@ def claims_of(answers):
 
     def make(given, known=None, **types):
         rows = _rows(given, ["provider", "object", "value", "attribute", "group"], CLAIM_ROWS)
-        attributes = [Attribute(name, types.get(name, "text")) for name in set(rows["attribute"])]
         known = None if known is None else answers(known)
+        names = {*rows["attribute"], *([] if known is None else known["attribute"])}
+        attributes = [Attribute(name, types.get(name, "text")) for name in names]
         return Claims.from_batch(Batch(claims=rows, known=known, attributes=tuple(attributes)))
 
     return make

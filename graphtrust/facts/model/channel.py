@@ -1,7 +1,6 @@
 """What the model asks of each way in which a claim can arise from the truth."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +12,7 @@ from graphtrust.evidence.arrays import renumbering
 from graphtrust.facts.model.panel import Panel
 from graphtrust.facts.model.shrinkage import Strengths
 from graphtrust.facts.outcome import leaders
-from graphtrust.facts.segments import Segments, distinct_pairs, total
+from graphtrust.facts.segments import Segments, numbered, total
 
 # An object is plain or hard. These are the shares of its claims that are blind guesses.
 GUESSED = np.array([0.0, 0.7])
@@ -61,7 +60,7 @@ class Lesson:
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """log P(fact, condition, claims) = Σ voice × term + fact_prior + condition, up to a constant."""
+    """log P(fact, condition, claims) = Σ voice × term + fact_prior + condition + a constant."""
 
     joint: Floats  # (F, J)
     fact_prior: Floats  # (F,)
@@ -86,8 +85,8 @@ class Channel(ABC):
         self.claim_fact = renumbering(self.facts, len(whole.values))[whole.claim_fact[self.claims]]
         self.claim_object = self.rivals.owner[self.claim_fact]
         self.claim_member = panel.claim_member[self.claims]
-        self.claim_source, self.sources = _numbered(panel.member_source[self.claim_member])
-        self.object_attribute, self.attributes = _numbered(whole.object_attribute[self.objects])
+        self.claim_source, self.sources = numbered(panel.member_source[self.claim_member])
+        self.object_attribute, self.attributes = numbered(whole.object_attribute[self.objects])
         self.source_attribute = self.attributes.searchsorted(panel.source_attribute[self.sources])
 
     @cached_property
@@ -139,31 +138,20 @@ class Channel(ABC):
     def foresight(self, rates: Rates, voice: Floats, log_condition: Floats) -> Floats:
         """(C,) how well the winner matches each claim: a fair test of those with no voice."""
         score = softened(self.scores(rates, voice, log_condition).joint)[1]
-        return self.rivals.shares(1.0 * leaders(self.rivals, score))[self.claim_fact]
+        return self.rivals.shares(leaders(self.rivals, score).astype(np.float64))[self.claim_fact]
 
     def confidence(
-        self,
-        scores: Scores,
-        rates: Rates,
-        belief: Belief,
-        voice: Floats,
-        constants: Mapping[str, float],
+        self, chance: Floats, rates: Rates, belief: Belief, voice: Floats, blind_spot: float
     ) -> Floats:
-        """(F,) each fact's chance of being true."""
-        return self._posterior(scores, np.ones(len(self.objects)))
+        """(F,) what to report for the `chance` that the model gives each fact."""
+        return chance
 
-    def _posterior(self, scores: Scores, temper: Floats) -> Floats:
-        """(F,) with each object's log-odds multiplied by its `temper` (O,)."""
-        score, owner = softened(scores.joint)[1], self.rivals.owner
-        top = np.maximum(self.rivals.max(score), scores.unclaimed)
-        weight = np.exp((score - top[owner]) * temper[owner])
-        summed = self.rivals.sum(weight) + np.exp((scores.unclaimed - top) * temper)
-        return np.asarray(weight / summed[owner])
-
-
-def _numbered(keys: Ints) -> tuple[Ints, Ints]:
-    number, distinct, _ = distinct_pairs(keys, np.zeros_like(keys))
-    return number, distinct
+    def chances(self, score: Floats, unclaimed: Floats) -> tuple[Floats, Floats, Floats]:
+        """Each fact's chance (F,), that of none of them (O,), and the log of their sum (O,)."""
+        owner, top = self.rivals.owner, np.maximum(self.rivals.max(score), unclaimed)
+        weight, none = np.exp(score - top[owner]), np.exp(unclaimed - top)
+        summed = total(owner, weight, len(top)) + none
+        return weight / summed[owner], none / summed, top + np.log(summed)
 
 
 def softened(log_weights: Floats) -> tuple[Floats, Floats]:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+from scipy.special import expit, logit
 
 from graphtrust.evidence import Bools, Floats, Ints
 from graphtrust.facts.model.channel import (
@@ -17,12 +18,13 @@ from graphtrust.facts.model.channel import (
 )
 from graphtrust.facts.model.copiers import Suspects, voices
 from graphtrust.facts.model.panel import Panel
-from graphtrust.facts.model.shrinkage import Hierarchy, Strengths, normalised
+from graphtrust.facts.model.shrinkage import EDGE, Hierarchy, Strengths, normalised
 from graphtrust.facts.outcome import Copies
 from graphtrust.facts.segments import total
 
 # The rounds in which priors are weighed and copiers sought again.
 REVIEWS = (0, 2, 5, 10, 20, 40)
+HASTE = 3  # hardness trades against accuracy and so moves slowly: lengthen its steps
 MOST_HARD = 0.5  # if most objects could be hard, hardness would stand in for low accuracy
 
 
@@ -102,14 +104,16 @@ def with_copiers(problem: Problem, fit: Fit) -> Fit:
 def errors(problem: Problem, fit: Fit) -> tuple[Floats, Floats]:
     """(C,) the chance that each claim is wrong, and what was expected of its provider there."""
     each = zip(problem.channels, fit.beliefs, fit.rates_or_none(), strict=True)
-    wrong, expected = zip(*(channel.errors(*state) for channel, *state in each), strict=True)
+    found = [channel.errors(belief, rates) for channel, belief, rates in each]
+    wrong, expected = zip(*found, strict=True)
     return problem.per_claim(list(wrong)), problem.per_claim(list(expected))
 
 
 def log_conditions(topic_prior: Floats, hardness: Floats) -> Floats:
     """(O, J) from the topics' chances (O or 1, K) and the chance (O,) of being hard."""
     levels = np.log(np.column_stack([1 - hardness, hardness]))
-    return (np.log(topic_prior)[:, :, None] + levels[:, None]).reshape(len(hardness), -1)
+    both: Floats = np.log(topic_prior)[:, :, None] + levels[:, None]
+    return both.reshape(len(hardness), -1)
 
 
 def _round(
@@ -130,17 +134,24 @@ def _round(
         rates.append(each.learn(seen, accuracy, strengths))
 
     condition = problem.per_object([belief.condition for belief in fit.beliefs]) * taught[:, None]
-    attribute, count = claims.object_attribute, len(claims.attributes)
-    hard = total(attribute, np.einsum("ok->o", condition[:, 1::2]), count)
-    hardness = (hard + 1) / (total(attribute, taught * 1.0, count) + 2)
-    hardness = np.minimum(hardness, MOST_HARD)
+    hardness = _hardness(problem, condition, fit)
     topic_prior = _topic_prior(problem, by_topic(condition), strengths)
-    prior = log_conditions(topic_prior, hardness[attribute])
+    prior = log_conditions(topic_prior, hardness[claims.object_attribute])
     beliefs = [
         channel.infer(each, fit.voice[channel.claims], prior[channel.objects])
         for channel, each in zip(channels, rates, strict=True)
     ]
     return Fit(beliefs, fit.voice, fit.copies, rates, topic_prior, hardness)
+
+
+def _hardness(problem: Problem, condition: Floats, fit: Fit) -> Floats:
+    """(A,) the share of hard objects in each attribute."""
+    attribute, count = problem.panel.claims.object_attribute, len(problem.panel.claims.attributes)
+    hard = total(attribute, np.einsum("ok->o", condition[:, 1::2]), count)
+    share = (hard + 1) / (np.bincount(attribute[problem.taught], minlength=count) + 2)
+    if fit.rates:
+        share = expit(logit(fit.hardness) + HASTE * (logit(share) - logit(fit.hardness)))
+    return share.clip(EDGE, MOST_HARD)
 
 
 def _topic_prior(problem: Problem, topic: Floats, strengths: Strengths) -> Floats:

@@ -1,6 +1,5 @@
 """Objects that share a few labels: each provider has a confusion matrix (Dawid and Skene 1979)."""
 
-from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
@@ -26,7 +25,7 @@ from graphtrust.facts.model.shrinkage import EDGE, Strengths, normalised, streng
 from graphtrust.facts.segments import distinct_pairs, ratio, total
 
 LEAST_KNOWLEDGE = 1e-3
-CLEARLY_TOGETHER = 0.02  # independent providers show a correlation well under this
+TOGETHER = (0.01, 0.02)  # independent providers seldom show more correlation than the first
 CLAIMS_AT_ONCE = 8192
 
 
@@ -60,7 +59,9 @@ class Labels(Channel):
         return Belief(shares[:, :, None] * condition[:, None], condition, np.zeros(len(shares)))
 
     def tally(self, belief: Belief, taught: Bools, rates: Rates | None) -> Tally:
-        given = self.by_object(self.claim_row, taught[self.claim_object] * 1.0, len(self._rows))
+        given = self.by_object(
+            self.claim_row, taught[self.claim_object].astype(np.float64), len(self._rows)
+        )
         counts = given.T @ belief.truth.reshape(len(self.objects), -1)
         counts = counts.reshape(len(self._rows), *belief.truth.shape[1:])
         counts = unguessed(counts, *(self._likelihoods(rates) if rates else (None, 0)))
@@ -124,22 +125,13 @@ class Labels(Channel):
         return self._terms(rates)[self.claim_row][:, self.fact_label[facts]]
 
     def confidence(
-        self,
-        scores: Scores,
-        rates: Rates,
-        belief: Belief,
-        voice: Floats,
-        constants: Mapping[str, float],
+        self, chance: Floats, rates: Rates, belief: Belief, voice: Floats, blind_spot: float
     ) -> Floats:
-        """Allow for what claims cannot show: a crowd that errs together is at times all misled.
-
-        The allowance is made only as far as the claims do err together.
-        """
-        allowance = np.clip(self._correlation(rates, belief, voice) / CLEARLY_TOGETHER, 0, 1)
-        others = (total(self.claim_object, voice, len(self.objects)) - 1).clip(0)
-        chance = self._posterior(scores, 1 / (1 + allowance * constants["dependence"] * others))
-        error_rate = 1 - self._truths(belief)[self.claim_fact].mean() if len(voice) else 0
-        misled = allowance * constants["blind_spot"] * error_rate
+        """Allow for what claims cannot show: a crowd that errs together is at times all misled."""
+        if not len(voice):
+            return chance
+        together = np.interp(self._correlation(rates, belief, voice), TOGETHER, (0, 1))
+        misled = blind_spot * together * (1 - self._truths(belief)[self.claim_fact].mean())
         return np.asarray((1 - misled) * chance + misled * (1 - chance) / (self.count - 1))
 
     def _correlation(self, rates: Rates, belief: Belief, voice: Floats) -> float:
@@ -164,20 +156,23 @@ class Labels(Channel):
     def _habits(self) -> tuple[Floats, Floats]:
         """(S, L) how often each source gives each label, and what it gives as a blind guess.
 
-        Guesses keep a source's leanings but only half the crowd's: if they looked like the commonest
-        class, hard objects would take that class's place.
+        Guesses keep a source's own leanings, but only part of the crowd's: if they looked like the
+        commonest class, hard objects would take that class's place.
         """
         cells = self.claim_source * self.count + self.fact_label[self.claim_fact]
-        given = np.bincount(cells, minlength=len(self.sources) * self.count) * 1.0
-        given = given.reshape(-1, self.count)
+        given = total(cells, np.ones(len(cells)), len(self.sources) * self.count).reshape(
+            -1, self.count
+        )
         crowd = normalised(summing(self.source_attribute, len(self.attributes)) @ given + 1)
         crowd = crowd[self.source_attribute]
         habit = normalised(given + strength(given, crowd) * crowd)
         return habit, normalised(habit / np.sqrt(crowd))
 
     def _diagonal(self, rates: Rates) -> tuple[Floats, Floats, Floats]:
-        """For each row's member: its chance (R, L, K) of giving each class, as in the profile
-        (R, L, 1), and as a guess (R, L)."""
+        """How often each row's member gives each class its own label.
+
+        That is in each topic (R, L, K), in its profile (R, L, 1), and as a blind guess (R, L).
+        """
         cells = self.count**2
         usual = rates.profile[:, : cells : self.count + 1][self.row_source, :, None]
         overall, accuracy = rates.profile[self.row_source, -1:], rates.accuracy[self.row_member]

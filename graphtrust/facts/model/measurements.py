@@ -36,11 +36,13 @@ class Measurements(Channel):
     """
 
     def __init__(self, panel: Panel, chosen: Bools, positions: Floats, scales: Floats) -> None:
-        """`scales` (all attributes, 3): a usual spread is scale × max(|median|, least) ^ power."""
+        """`scales` (attributes, 3): the usual spread is scale × max(|median|, least)^power."""
         super().__init__("measurements", panel, chosen)
         positions = positions[self.facts]
         count = len(self.objects)
-        centre, spread, core = median_and_spreads(self.claim_object, positions[self.claim_fact], count)
+        centre, spread, core = median_and_spreads(
+            self.claim_object, positions[self.claim_fact], count
+        )
         scale, power, least = scales[self.attributes[self.object_attribute]].T
         usual = scale * np.maximum(np.abs(centre), least) ** power
         # A spread wider than both the core's and the usual one is the work of outliers.

@@ -21,7 +21,7 @@ from graphtrust.facts.model.channel import (
 from graphtrust.facts.model.panel import Panel
 from graphtrust.facts.model.shrinkage import Strengths, normalised
 from graphtrust.facts.nearness import Nearness
-from graphtrust.facts.segments import Segments, ratio, total
+from graphtrust.facts.segments import Segments, numbered, ratio, total
 
 # How a claim stands to a candidate for the truth. UNCLAIMED is for a truth that nobody gave.
 EXACT, FAR, UNCLAIMED = 0, 4, 5
@@ -53,7 +53,7 @@ class OpenValues(Channel):
         )
         # (F, F × FAR) from a fact's claims, by standing, to the candidates that they stand so to.
         self._spread = sparse.csr_array((np.ones(len(cells[0])), cells), (count, count * FAR))
-        self._claim_row, self._members = np.unique(self.claim_member, return_inverse=True)[::-1]
+        self._claim_row, self._members = numbered(self.claim_member)
         self._member_source = self.sources.searchsorted(panel.member_source[self._members])
         self._to_facts = summing(self.claim_fact, count)
         self._to_objects = summing(self.rivals.owner, len(self.objects))
@@ -65,13 +65,14 @@ class OpenValues(Channel):
         return Belief(truth, condition, np.zeros(len(condition)))
 
     def tally(self, belief: Belief, taught: Bools, rates: Rates | None) -> Tally:
-        weights, (facts, conditions) = taught[self.claim_object] * 1.0, belief.truth.shape
+        weights = taught[self.claim_object].astype(np.float64)
+        facts, conditions = belief.truth.shape
         near = (self._spread.T @ belief.truth).reshape(facts, -1)
         near = (self._by_fact(weights).T @ near).reshape(-1, FAR, conditions)
         by_object = self.by_object(self._claim_row, weights, len(self._members)).T
         claimed, every = by_object @ (self._to_objects @ belief.truth), by_object @ belief.condition
         rest = np.stack([claimed - near.sum(axis=1), every - claimed], axis=1).clip(0)
-        counts = unguessed(np.hstack([near, rest]), rates and self._likelihoods(rates), 1)
+        counts = unguessed(np.hstack([near, rest]), self._likelihoods(rates) if rates else None, 1)
         hits, trials = np.zeros((2, len(self.panel.member_source), counts.shape[2]))
         hits[self._members], trials[self._members] = counts[:, EXACT], counts.sum(axis=1)
         return Tally(hits, trials, self._to_sources @ counts[:, MISSES].sum(axis=2))
@@ -107,12 +108,10 @@ class OpenValues(Channel):
         if len(self.settled):
             joint[np.isin(owner, self.settled) & ~self.fact_known] = unclaimed[self.settled] = NEVER
         within, score = softened(joint)
-        top = np.maximum(self.rivals.max(score), unclaimed)
-        weight, none = np.exp(score - top[owner]), np.exp(unclaimed - top)
-        summed = self._to_objects @ weight + none
-        truth = within * (weight / summed[owner])[:, None]
-        condition = self._to_objects @ truth + np.exp(scores.condition) * (none / summed)[:, None]
-        return Belief(truth, condition, base + top + np.log(summed))
+        chance, none, evidence = self.chances(score, unclaimed)
+        truth = within * chance[:, None]
+        condition = self._to_objects @ truth + np.exp(scores.condition) * none[:, None]
+        return Belief(truth, condition, base + evidence)
 
     def errors(self, belief: Belief, rates: Rates | None) -> tuple[Floats, Floats]:
         wrong = 1 - np.einsum("fj->f", belief.truth)[self.claim_fact]
@@ -129,9 +128,9 @@ class OpenValues(Channel):
         row, column = self._spread[facts].nonzero()
         standing[column // FAR, row] = column % FAR
         logs = np.log(with_guesses(self._likelihoods(rates), 1))
-        return (logs - logs[:, UNCLAIMED, None])[
-            self._claim_row[:, None], standing[self.claim_fact]
-        ]
+        logs -= logs[:, [UNCLAIMED]]
+        terms: Floats = logs[self._claim_row[:, None], standing[self.claim_fact]]
+        return terms
 
     def _by_fact(self, weights: Floats) -> sparse.csr_array:
         """(F, members) with each claim's weight."""

@@ -13,7 +13,7 @@ from graphtrust.facts.model.measurements import Measurements, median_and_spreads
 from graphtrust.facts.model.open_values import FAR, OpenValues
 from graphtrust.facts.model.panel import Panel
 from graphtrust.facts.nearness import Nearness, facts_by_type, nearness
-from graphtrust.facts.segments import Segments, total
+from graphtrust.facts.segments import Segments, numbered, total
 from graphtrust.values import value_type
 
 MOST_LABELS = 32
@@ -77,7 +77,9 @@ def plan(claims: Claims, habits: list[Habit] | None = None) -> Plan:
     )
     fact_label = found["i"].fill_null(-1).to_numpy()
     counts = np.array([len(habit.labels) for habit in habits])
-    label_count = counts[claims.object_attribute] * (rivals.sum(1.0 * (fact_label < 0)) == 0)
+    label_count = counts[claims.object_attribute] * (
+        rivals.max(-fact_label.astype(np.float64)) <= 0
+    )
     measured = np.array([bool(habit.scale) for habit in habits])[claims.object_attribute]
     measured &= np.isfinite(rivals.max(positions))
 
@@ -156,7 +158,7 @@ def _scale(claims: Claims, mine: Ints, positions: Floats, votes: Ints) -> list[f
     rounding of close ones, would make them.
     """
     mine = mine[np.isfinite(positions[claims.claim_fact[mine]])]
-    owner = np.unique(claims.claim_object[mine], return_inverse=True)[1]
+    owner = numbered(claims.claim_object[mine])[0]
     others = np.bincount(owner)[owner] - 1
     if np.count_nonzero(others) < 1 / LEAST_AGREEMENT:
         return []
@@ -183,7 +185,7 @@ def _scale(claims: Claims, mine: Ints, positions: Floats, votes: Ints) -> list[f
         return []
     size, width = np.log(np.abs(centre[usable])), np.log(spread[usable])
     offset = size - size.mean()
-    power = float(np.clip(offset @ width / (offset @ offset + 1), 0, 1))
+    power = float(np.clip((offset * width).sum() / (np.square(offset).sum() + 1), 0, 1))
     return [
         float(np.exp(np.median(width - power * size))),
         power,

@@ -45,8 +45,8 @@ def best_fit(problem: Problem, constants: Mapping[str, float]) -> Fit:
 
 def _beyond(copies: Copies, known: Copies) -> Floats:
     """The degrees of the pairs that `known` lacks."""
-    keys = [each.provider << 32 | each.original for each in (copies, known)]
-    return copies.probability[~np.isin(*keys)]
+    new, old = (each.provider << 32 | each.original for each in (copies, known))
+    return copies.probability[~np.isin(new, old)]
 
 
 def _clarity(problem: Problem, fit: Fit) -> float:

@@ -53,7 +53,7 @@ def of_providers(problem: Problem, fit: Fit, fixed: Clusters | None) -> pl.Serie
     panel = problem.panel
 
     def records(
-        kind: int, sources: Ints, cluster: Floats | int, rows: Floats
+        kind: int, sources: Ints, cluster: Floats | float, rows: Floats
     ) -> tuple[Ints, Floats]:
         header = np.broadcast_arrays(kind, panel.source_attribute[sources], cluster, rows.shape[1])
         return panel.source_provider[sources], np.column_stack([*header, rows])

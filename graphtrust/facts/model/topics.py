@@ -122,7 +122,7 @@ class Search:
         return Trial(
             evidence[unseen],
             int(unseen[claims.claim_object].sum()),
-            np.bincount(claims.claim_object, foresight),
+            total(claims.claim_object, foresight, len(unseen)),
         )
 
 
