@@ -14,6 +14,7 @@ from importlib.resources import files
 from typing import Any, Literal
 
 from graphtrust.errors import NotFoundError, UsageError
+from graphtrust.text import name_of
 
 _PARAMETER = re.compile(r"^// \$(\w+)(?: = (.+?))?: (.+)$", re.MULTILINE)
 _COMMENT = re.compile(r"^//.*\n", re.MULTILINE)
@@ -39,7 +40,7 @@ class Recipe:
             if value is None:
                 raise UsageError(f"{self.name} needs --param {name}=...")
             try:
-                values[name] = str(value) if default is None else type(default)(value)
+                values[name] = name_of(value) if default is None else type(default)(value)
             except ValueError:
                 raise UsageError(
                     f"{name} takes a number such as {default}, not {value!r}."

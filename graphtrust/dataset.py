@@ -15,13 +15,13 @@ from graphtrust.store import catalog, claims, drop, fact_results, network
 from graphtrust.store.database import Database
 from graphtrust.store.reader import Reader
 from graphtrust.store.state import Kind, Run, State
+from graphtrust.text import name_of
 from graphtrust.trust.options import InferOptions
 from graphtrust.verbs import export, facts, trust
 from graphtrust.verbs.arguments import (
     FindArguments,
     InferArguments,
     find_options,
-    name_of,
     names,
     row_limit,
 )

@@ -45,7 +45,7 @@ def towns() -> tuple[pl.DataFrame, pl.DataFrame]:
             }
             said |= dict.fromkeys(_COPIERS, said["Quick Facts"])
             for atlas, value in said.items():
-                if random.random() < 0.85:
+                if random.random() < 0.85 or atlas == "Quick Facts":
                     claims.append((atlas, town, attribute, value))
     columns = ["provider", "object", "attribute", "value"]
     return pl.DataFrame(claims, columns, orient="row"), pl.DataFrame(

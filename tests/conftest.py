@@ -9,9 +9,22 @@ import pytest
 
 import graphtrust
 from graphtrust.cli.main import main
+from graphtrust.server.install import Release
 from graphtrust.server.local import LocalServer
 
 _numbers = itertools.count()
+
+CURRENT_NEO4J = Release(
+    version="2026.08.1",
+    lock=Path(__file__).with_name("neo4j-2026.08.1.lock"),
+    main_class="org.neo4j.server.Neo4jCommunity",
+    settings=(
+        # Left on, these two broadcast on the local network.
+        "dbms.fleet_manager.enabled=false",
+        "server.fleet_discovery.enabled=false",
+        "internal.dbms.bolt.netty_server_shutdown_quiet_period_duration=0s",
+    ),
+)
 
 
 @pytest.fixture(scope="session")
@@ -32,6 +45,8 @@ def local_server(tmp_path_factory):
             environment.delenv(f"NEO4J_{name}", raising=False)
         environment.setenv("GRAPHTRUST_HOME", str(tmp_path_factory.mktemp("home")))
         environment.setenv("COLUMNS", "80")
+        # Short-lived servers are done before Java's optimising compiler would pay off.
+        environment.setenv("JAVA_TOOL_OPTIONS", "-XX:TieredStopAtLevel=1")
         server = LocalServer()
         yield server
         server.stop()
@@ -41,6 +56,20 @@ def local_server(tmp_path_factory):
 def graph(local_server):
     with graphtrust.connect() as graph:
         yield graph
+
+
+@pytest.fixture(scope="session")
+def current_graph(tmp_path_factory, local_server):
+    """A current release of Neo4j, reached as users reach their own server."""
+    server = LocalServer(tmp_path_factory.mktemp("current"), CURRENT_NEO4J)
+    try:
+        login = server.start()
+        # A neo4j:// address makes the driver route, as it would in a cluster.
+        uri = login.uri.replace("bolt://", "neo4j://")
+        with graphtrust.connect(uri, password=login.password) as graph:
+            yield graph
+    finally:
+        server.stop()
 
 
 @pytest.fixture

@@ -8,9 +8,10 @@ import typer
 
 from graphtrust.cli.options import DatasetName, Format, Output, assignments, connected, opened
 from graphtrust.cli.output import show
-from graphtrust.cli.terminal import printable, say, suggest
+from graphtrust.cli.terminal import say, suggest
 from graphtrust.errors import UsageError
 from graphtrust.readers.formats import LAYOUTS, format_names
+from graphtrust.text import printable
 
 
 def load(

@@ -11,7 +11,8 @@ from rich.table import Table
 from rich.text import Text
 
 from graphtrust.cli.options import Format
-from graphtrust.cli.terminal import printable, say
+from graphtrust.cli.terminal import say
+from graphtrust.text import printable
 
 if TYPE_CHECKING:
     import polars as pl

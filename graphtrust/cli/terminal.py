@@ -1,7 +1,6 @@
 """Messages and progress, on stderr. Users' text is never markup or a control code."""
 
 import logging
-import re
 import shlex
 import sys
 from collections.abc import Iterable, Iterator
@@ -12,17 +11,11 @@ from rich.console import Console, RenderableType
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
 from graphtrust import progress
+from graphtrust.text import printable
 
-# C0 and C1 controls, and the marks that reverse the direction of text.
-_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _QUIET_SECONDS = 0.7
 
 _stderr = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
-
-
-def printable(text: str, keep: str = "") -> str:
-    """Spell out each control character, but for those in `keep`."""
-    return _CONTROL.sub(lambda found: found[0] if found[0] in keep else ascii(found[0])[1:-1], text)
 
 
 def say(message: object, style: str | None = None) -> None:

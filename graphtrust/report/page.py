@@ -1,6 +1,5 @@
 """The HTML page. Whatever it prints is escaped, cut short and cleared of control codes."""
 
-import re
 from collections.abc import Mapping
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -10,9 +9,8 @@ from rich.cells import cell_len, set_cell_size
 from graphtrust.report import figures
 from graphtrust.report.facts import FactFindings
 from graphtrust.report.trust import ROWS, TrustFindings
+from graphtrust.text import printable
 
-# C0 and C1 controls, and the marks that reverse the direction of text.
-_UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _LONGEST_TEXT = 400
 
 
@@ -41,7 +39,7 @@ def _printed(value: object) -> object:
 
 def _cut(text: str, width: int = _LONGEST_TEXT) -> str:
     """Spell out control codes, and end the text with an ellipsis where it outgrows `width`."""
-    shown = _UNSEEN.sub(lambda found: ascii(found[0])[1:-1], text[: 4 * width])
+    shown = printable(text[: 4 * width])
     if cell_len(shown) <= width and len(text) <= 4 * width:
         return shown
     return set_cell_size(shown, width - 1).rstrip() + "…"

@@ -42,7 +42,7 @@ def links_to(reader: Reader, users: pl.DataFrame) -> pl.DataFrame:
 
 
 def pull(reader: Reader, users: pl.DataFrame, *, timed: bool = False) -> Network:
-    """Return the whole network, given all its users. Ratings have their times if `timed`."""
+    """Return the network among these users. Ratings have their times if `timed`."""
     if users.is_empty():
         raise NotFoundError(f"Data set {reader.dataset!r} has no ratings or links. Load some.")
 
@@ -59,7 +59,7 @@ def pull(reader: Reader, users: pl.DataFrame, *, timed: bool = False) -> Network
             shrink=numbered,
             timed=timed,
         )
-        linked = links_from(reader, users)
+        linked = links_from(reader, users).filter(pl.col("trustee").is_in(users["name"].implode()))
     ends = [rated[end].to_numpy() for end in ("rater", "contributor")]
     ends += [positions(linked[end], users["name"]) for end in ("truster", "trustee")]
     # A user whom only an earlier run's pairs brought in is no evidence.

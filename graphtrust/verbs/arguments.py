@@ -1,12 +1,12 @@
 """The keyword arguments that several Python functions share."""
 
-import unicodedata
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict
 
 from graphtrust.constants import Constant
 from graphtrust.facts.options import FindOptions
+from graphtrust.text import name_of
 
 if TYPE_CHECKING:
     from graphtrust.readers import Source
@@ -65,11 +65,6 @@ class InferArguments(TypedDict, total=False):
     connected: bool
     settings: Mapping[str, float | str]
     seed: int
-
-
-def name_of(given: object) -> str:
-    """Spell a name as a load does: ids that were numbers in a frame are text in the graph."""
-    return unicodedata.normalize("NFC", str(given)).replace("\xa0", " ").strip()
 
 
 def names(given: Sequence[str]) -> tuple[str, ...]:

@@ -14,6 +14,7 @@ from graphtrust.server.home import Ports
 from graphtrust.store.query import run_query
 from graphtrust.store.reader import Reader
 from graphtrust.store.state import COMMANDS, State
+from graphtrust.text import name_of
 
 logger = logging.getLogger(__name__)
 
@@ -53,7 +54,7 @@ def view(
 ) -> View:
     """Draw the neighbourhood that is named, or else the data set's most telling one."""
     asked: dict[Label, str | None] = {"Object": object, "Provider": provider, "User": user}
-    named = [(label, name.strip()) for label, name in asked.items() if name is not None]
+    named = [(label, name_of(name)) for label, name in asked.items() if name is not None]
     if len(named) > 1:
         raise UsageError("Give only one of --object, --provider and --user.")
     for kind, command in COMMANDS.items():

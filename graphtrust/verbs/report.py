@@ -7,10 +7,8 @@ import polars as pl
 
 from graphtrust import progress
 from graphtrust.errors import NotFoundError, UsageError
-from graphtrust.evidence import Claims, Links, Network, Ratings
-from graphtrust.evidence.arrays import positions
-from graphtrust.evidence.batch import OBJECT_KEY, TIME
-from graphtrust.evidence.network import unix_seconds
+from graphtrust.evidence import Claims
+from graphtrust.evidence.batch import OBJECT_KEY
 from graphtrust.facts import evaluation
 from graphtrust.facts.find import find
 from graphtrust.facts.options import METHODS, FindOptions
@@ -154,38 +152,12 @@ def _trust(reader: Reader, state: State, opinions: int) -> TrustFindings:
 def _trial(reader: Reader, run: Run, opinions: int) -> Trial | str:
     # An opinion stays in the sample only if both its users do.
     share = min(1, (MOST_OPINIONS / max(opinions, 1)) ** 0.5)
-    users = network.users(reader)
-    if share < 1:
-        evidence = _among(reader, users.sort("name").sample(fraction=share, seed=run.seed))
-    else:
-        evidence = network.pull(reader, users)
+    users = network.users(reader).sort("name").sample(fraction=share, seed=run.seed)
     found = evaluate(
-        evidence,
+        network.pull(reader, users),
         InferOptions(**run.options, settings=run.settings),
         split="random" if opinions > _OPINIONS_FOR_FOLDS else None,
     )
     if found.curves.is_empty():
         return "None of the links that were hidden for the test is one of distrust."
     return Trial(found.scores, found.curves, share)
-
-
-def _among(reader: Reader, users: pl.DataFrame) -> Network:
-    """Return the ratings and links that have both ends among these users."""
-    rated = reader.around(
-        "network.ratings_of_contributors",
-        users.select("id", contributor="id"),
-        {"rater": pl.String, "rating": pl.Float64, "time": TIME},
-        page_size=network.USERS_AT_ONCE,
-        shrink=lambda page: page.filter(pl.col("rater").is_in(users["id"].implode())),
-        timed=False,
-    )
-    linked = network.links_from(reader, users).join(
-        users, left_on="trustee", right_on="name", how="semi"
-    )
-    rater, contributor = (positions(rated[end], users["id"]) for end in ("rater", "contributor"))
-    truster, trustee = (positions(linked[end], users["name"]) for end in ("truster", "trustee"))
-    return Network.assemble(
-        users["name"],
-        Ratings(rater, contributor, rated["rating"].to_numpy()),
-        Links(truster, trustee, linked["weight"].to_numpy(), unix_seconds(linked["time"])),
-    )
