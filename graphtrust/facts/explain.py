@@ -41,10 +41,14 @@ class Scorer(Protocol):
 
 @dataclass(frozen=True)
 class Flip:
-    """`value` would win outright if these providers claimed it, all trust staying as it is."""
+    """`value` would win outright if these providers claimed `claiming`, trust staying as it is.
+
+    The two differ only where a claim also speaks for the values near it.
+    """
 
     providers: tuple[str, ...]
     value: str
+    claiming: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,20 +96,12 @@ def explain(neighbourhood: Claims, fitted: Fitted) -> Explanation:
 
 
 def _flip(claims: Claims, scorer: Scorer, ranked: Ints) -> Flip | None:
-    found = [
-        (len(movers), place, movers)
-        for place, challenger in enumerate(ranked[1 : MOST_CHALLENGERS + 1], 1)
-        if (movers := _movers(claims, scorer, ranked[0], challenger)) is not None
-    ]
-    if not found:
-        return None
-    _, place, movers = min(found, key=lambda each: each[:2])
-    names = claims.providers.gather(claims.claim_provider[movers])
-    return Flip(tuple(names), claims.values[int(ranked[place])])
+    flips = (_toward(claims, scorer, ranked[0], each) for each in ranked[1 : MOST_CHALLENGERS + 1])
+    return min(filter(None, flips), key=lambda flip: len(flip.providers), default=None)
 
 
-def _movers(claims: Claims, scorer: Scorer, winner: int, challenger: int) -> Ints | None:
-    """The claims to move to `challenger` for it to win, taking first those that gain it most."""
+def _toward(claims: Claims, scorer: Scorer, winner: int, challenger: int) -> Flip | None:
+    """Move claims to `challenger` until the winner changes, first those that gain it most."""
 
     def lead(claim_fact: Ints) -> Floats:
         parts, _ = scorer.parts(claim_fact, np.array([challenger, winner]))
@@ -113,13 +109,17 @@ def _movers(claims: Claims, scorer: Scorer, winner: int, challenger: int) -> Int
 
     gain = lead(np.full_like(claims.claim_fact, challenger)) - lead(claims.claim_fact)
     order = np.argsort(-gain, kind="stable")
-    order = order[(claims.claim_fact[order] != challenger) & (gain[order] > 0)]
+    order = order[claims.claim_fact[order] != challenger]
 
-    def wins(count: int) -> bool:
+    def new_winner(count: int) -> int | None:
         moved = claims.claim_fact.copy()
         moved[order[:count]] = challenger
-        top = leaders(Segments(claims.fact_object), scorer.scores(moved))
-        return bool(top[challenger] and top.sum() == 1)
+        top = np.flatnonzero(leaders(Segments(claims.fact_object), scorer.scores(moved)))
+        return int(top[0]) if len(top) == 1 and top[0] != winner else None
 
-    count = bisect_left(range(len(order) + 1), True, key=wins)
-    return order[:count] if count <= len(order) else None
+    count = bisect_left(range(len(order)), True, key=lambda each: new_winner(each) is not None)
+    fact = new_winner(count)
+    if fact is None:
+        return None
+    names = claims.providers.gather(claims.claim_provider[order[:count]])
+    return Flip(tuple(names), claims.values[fact], claims.values[int(challenger)])

@@ -70,3 +70,14 @@ def test_what_the_run_never_saw_is_not_explained(claims_of):
         result.fitted("other")
     with pytest.raises(StateError, match="did not see"):
         explain(claims_of("a,o,x c,o,y"), result.fitted("o"))
+
+
+def test_close_measurements_speak_for_a_value_and_one_far_claim_can_flip_it(claims_of):
+    numbers = [*range(100, 200), 150.5]
+    claims = claims_of([(f"p{n}", "o", str(n)) for n in numbers], value="number")
+    told = explain(claims, find(claims, FindOptions()).fitted("o"))
+    winner = told.parts.filter(value=pl.first("value")).drop_nulls()
+    gaps = (winner["claimed"].cast(float) - winner["value"].cast(float)).abs()
+    assert gaps[0] < 2 < 45 < gaps[-1]
+    assert winner["part"][0] > 0 > winner["part"][-1]
+    assert len(told.flip.providers) == 1

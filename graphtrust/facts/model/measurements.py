@@ -86,19 +86,22 @@ class Measurements(Channel):
         return wrong, 1 - np.einsum("ck,ck->c", topic, rates.accuracy[self.claim_member])
 
     def scores(self, rates: Rates, voice: Floats, log_condition: Floats) -> Scores:
-        truth, _ = self._located(rates, voice)
+        truth, precision = self._located(rates, voice)
         condition = self._fit(rates, voice, truth) + log_condition
         condition -= softened(condition)[1][:, None]
         mean, variance = truth[:, self.rivals.owner]
         joint = _in_conditions(-((self._fact_place[:, None] - mean) ** 2) / (2 * variance))
         joint += condition[self.rivals.owner]
+        # The claims' terms add up to the same, and to this much more for every fact.
+        at_mean = _closeness(precision, self._place - truth[0, self.claim_object])
+        condition -= _in_conditions(self._to_objects @ (voice[:, None] * at_mean))
         return Scores(joint, np.zeros(len(joint)), condition, np.full(len(condition), NEVER))
 
     def terms(self, rates: Rates, voice: Floats, facts: Ints) -> Floats:
-        (mean, _), precision = self._located(rates, voice)
-        candidate, place = self._fact_place[facts, None], self._place[:, None]
-        gain = (candidate - mean) * (2 * place - candidate - mean) / 2
-        return _in_conditions(precision[:, None] * gain)
+        precision = self._located(rates, voice)[1][:, None]
+        return _in_conditions(
+            _closeness(precision, (self._place - self._fact_place[facts])[:, :, None])
+        )
 
     def foresight(self, rates: Rates, voice: Floats, log_condition: Floats) -> Floats:
         """Minus the squared error, which the best estimate of the truth makes least."""
@@ -143,6 +146,11 @@ class Measurements(Channel):
         off = (self._place - truth[0, self.claim_object]) ** 2 / variance
         terms = np.log(variance) + (TAILS + 1) * np.log1p(off / TAILS)
         return _in_conditions((np.log(truth[1]) - self._to_objects @ (voice[:, None] * terms)) / 2)
+
+
+def _closeness(precision: Floats, gap: Floats) -> Floats:
+    """Positive within a standard deviation, and negative beyond."""
+    return (1 - precision * gap**2) / 2
 
 
 def _in_conditions(by_topic: Floats) -> Floats:

@@ -1,6 +1,6 @@
 """Read from the claims how each attribute behaves, and send each object to its channel."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import polars as pl
@@ -13,7 +13,7 @@ from graphtrust.facts.model.measurements import Measurements, median_and_spreads
 from graphtrust.facts.model.open_values import FAR, OpenValues
 from graphtrust.facts.model.panel import Panel
 from graphtrust.facts.nearness import Nearness, facts_by_type, nearness
-from graphtrust.facts.segments import Segments, numbered, total
+from graphtrust.facts.segments import numbered, total
 from graphtrust.values import value_type
 
 MOST_LABELS = 32
@@ -60,40 +60,47 @@ class Plan:
         return found
 
 
-def plan(claims: Claims, habits: list[Habit] | None = None) -> Plan:
-    """Follow the `habits` that a run found, or else find them."""
+def plan(claims: Claims, stored: list[Habit] | None = None) -> Plan:
+    """Follow the habits that a run `stored`, or else find them."""
     keys = claims.facts.select(key=fact_key(claims.attributes)).to_series()
     positions = _positions(claims)
-    known_habits, habits = habits is not None, habits or _habits(claims, keys, positions)
-
-    fact_attribute, rivals = (
-        claims.object_attribute[claims.fact_object],
-        Segments(claims.fact_object),
-    )
-    table = [(a, key, i) for a, habit in enumerate(habits) for i, key in enumerate(habit.labels)]
-    labels = pl.DataFrame(table, {"a": pl.Int64, "key": pl.String, "i": pl.Int64}, orient="row")
-    found = pl.DataFrame({"a": fact_attribute, "key": keys}).join(
-        labels, on=["a", "key"], how="left", maintain_order="left"
-    )
-    fact_label = found["i"].fill_null(-1).to_numpy()
-    counts = np.array([len(habit.labels) for habit in habits])
-    label_count = counts[claims.object_attribute] * (
-        rivals.max(-fact_label.astype(np.float64)) <= 0
-    )
+    habits = stored or _habits(claims, keys, positions)
+    fact_attribute = claims.object_attribute[claims.fact_object]
+    fact_label = _fact_labels(habits, fact_attribute, keys)
+    label_count = np.array([len(habit.labels) for habit in habits])[claims.object_attribute]
+    label_count[claims.fact_object[fact_label < 0]] = 0
     measured = np.array([bool(habit.scale) for habit in habits])[claims.object_attribute]
-    measured &= np.isfinite(rivals.max(positions))
+    measured[claims.fact_object[np.isnan(positions)]] = False
 
     near = nearness(claims, (label_count == 0) & ~measured)
     pair_attribute = fact_attribute[near.claimed]
-    if not known_habits:
-        order = np.argsort(pair_attribute, kind="stable")
-        bounds = pair_attribute[order].searchsorted(np.arange(1, len(habits)))
-        for habit, alike in zip(habits, np.split(near.similarity[order], bounds), strict=True):
-            if len(alike):
-                habit.cuts.extend(np.quantile(alike, np.arange(1, FAR - 1) / (FAR - 1)).tolist())
-    cuts = np.array([habit.cuts or [0.0] * (FAR - 2) for habit in habits])
+    if not stored:
+        pairs = zip(habits, _rows_of_each(pair_attribute, len(habits)), strict=True)
+        habits = [replace(habit, cuts=_cuts(near.similarity[rows])) for habit, rows in pairs]
+    cuts = np.array([habit.cuts for habit in habits])
     distance = 1 + (near.similarity[:, None] < cuts[pair_attribute]).sum(axis=1)
     return Plan(habits, label_count, measured, fact_label, positions, near, distance)
+
+
+def _rows_of_each(attribute: Ints, count: int) -> list[Ints]:
+    order = np.argsort(attribute, kind="stable")
+    return np.split(order, attribute[order].searchsorted(np.arange(1, count)))
+
+
+def _fact_labels(habits: list[Habit], fact_attribute: Ints, keys: pl.Series) -> Ints:
+    """(F,) each value's place among its attribute's labels; -1 if it is none of them."""
+    rows = [(a, key, i) for a, habit in enumerate(habits) for i, key in enumerate(habit.labels)]
+    schema = {"attribute": pl.Int64, "key": pl.String, "label": pl.Int64}
+    labels = pl.DataFrame(rows, schema, orient="row")
+    facts = pl.DataFrame({"attribute": fact_attribute, "key": keys})
+    found = facts.join(labels, on=["attribute", "key"], how="left", maintain_order="left")
+    return found["label"].fill_null(-1).to_numpy()
+
+
+def _cuts(similarity: Floats) -> list[float]:
+    """Part the similarities into equally common distances."""
+    shares = np.arange(1, FAR - 1) / (FAR - 1)
+    return list(map(float, np.quantile(similarity if len(similarity) else 0.0, shares)))
 
 
 def _positions(claims: Claims) -> Floats:
@@ -124,17 +131,11 @@ def _habits(claims: Claims, keys: pl.Series, positions: Floats) -> list[Habit]:
         .partition_by("attribute", as_dict=True)
     )
     objects = np.bincount(claims.object_attribute, minlength=count)
-    claim_attribute = fact_attribute[claims.claim_fact]
-    order = np.argsort(claim_attribute, kind="stable")
-    groups = np.split(order, claim_attribute[order].searchsorted(np.arange(1, count)))
     habits = []
-    for attribute, mine in enumerate(groups):
-        common = uses.get((attribute,))
-        labels = (
-            []
-            if common is None
-            else _labels(common, claims.claim_provider[mine], objects[attribute])
-        )
+    for attribute, mine in enumerate(_rows_of_each(fact_attribute[claims.claim_fact], count)):
+        labels = []
+        if (attribute,) in uses:
+            labels = _labels(uses[attribute,], claims.claim_provider[mine], objects[attribute])
         scale = [] if 0 < len(labels) <= MOST_GRADES else _scale(claims, mine, positions, votes)
         habits.append(Habit([] if scale else labels, scale))
     return habits
@@ -144,9 +145,8 @@ def _labels(common: pl.DataFrame, claim_provider: Ints, objects: int) -> list[st
     """The values that recur, if a few make up nearly all the claims and their matrices fit."""
     count, claims = len(common), len(claim_provider)
     cells = np.count_nonzero(np.bincount(claim_provider)) * count**2
-    recur = (
-        common["votes"].sum() >= LABELLED_SHARE * claims and objects >= OBJECTS_PER_LABEL * count
-    )
+    covered = common["votes"].sum() >= LABELLED_SHARE * claims
+    recur = covered and objects >= OBJECTS_PER_LABEL * count
     fits = cells <= CELLS_PER_CLAIM * claims + FREE_CELLS
     return sorted(common["key"]) if count > 1 and recur and fits else []
 
@@ -186,8 +186,5 @@ def _scale(claims: Claims, mine: Ints, positions: Floats, votes: Ints) -> list[f
     size, width = np.log(np.abs(centre[usable])), np.log(spread[usable])
     offset = size - size.mean()
     power = float(np.clip((offset * width).sum() / (np.square(offset).sum() + 1), 0, 1))
-    return [
-        float(np.exp(np.median(width - power * size))),
-        power,
-        float(np.exp(np.quantile(size, 0.25))),
-    ]
+    scale, least = np.exp([np.median(width - power * size), np.quantile(size, 0.25)]).tolist()
+    return [scale, power, least]

@@ -13,6 +13,7 @@ from graphtrust.facts.outcome import Copies
 MIRROR = 0.97  # one source under two names
 RING = 2 / 3
 ALIKE = 0.5
+CLEAR = 0.6  # good providers taken for a ring leave only spammers, whose winners stay under this
 BRIEFLY = {"rounds": 6, "tolerance": 0}
 
 
@@ -22,8 +23,7 @@ def best_fit(problem: Problem, constants: Mapping[str, float]) -> Fit:
     The first start trusts only what is plainest: mirrors count once, a provider has one accuracy,
     and only exact agreement counts. But a ring that it believes is never seen to share an error,
     so the second start counts all who are much alike as fewer voices. That fit is kept if they
-    do share their errors closely, and the other providers then make the truth clearer than the
-    votes do.
+    do share their errors closely, and the other providers then point to a truth of their own.
     """
     one_topic = np.ones((len(problem.taught), 1))
     alike = with_copiers(problem, from_votes(problem, one_topic, Copies())).copies
@@ -38,7 +38,8 @@ def best_fit(problem: Problem, constants: Mapping[str, float]) -> Fit:
     ring = _beyond(other.copies, fit.copies)
     if not len(ring) or ring.mean() < RING:
         return fit
-    if _clarity(problem, other) <= _clarity(problem, from_votes(problem, one_topic, other.copies)):
+    votes = from_votes(problem, one_topic, other.copies)
+    if _clarity(problem, other) <= min(CLEAR, _clarity(problem, votes)):
         return fit
     return improve(problem, other, constants)
 
