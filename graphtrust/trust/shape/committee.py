@@ -69,15 +69,19 @@ def fit_committee(examples: Examples, rng: Generator) -> tuple[Committee, Floats
     return Committee(centre, spread, list(members)), corrections
 
 
-def earned_say(examples: Examples) -> Floats | None:
-    """Weigh the learners, whose corrections are the features; None unless they clearly help."""
+def earned_say(examples: Examples, blur: Floats) -> Floats | None:
+    """Weigh the learners, whose corrections are the features; None unless they clearly help.
+
+    Learners can win back the offset's `blur` (N,), which teaches nothing, so they must gain more.
+    """
     count, learners = examples.features.shape
     if not count:
         return None
     say = fit_linear(examples, np.full(learners, 1 / learners), SAY_PRECISION)
     corrected = examples.offset + examples.features @ say
     gain = losses(examples.trusts, examples.offset) - losses(examples.trusts, corrected)
-    return say if gain.mean() > CONVINCING * gain.std() / np.sqrt(count) + 1 / count else None
+    luck = CONVINCING * gain.std() / np.sqrt(count) + 1 / count
+    return say if gain.mean() > max(luck, blur.mean()) else None
 
 
 def _standardise(features: Floats, centre: Floats, spread: Floats) -> None:

@@ -18,7 +18,7 @@ from graphtrust.progress import step
 from graphtrust.trust.layout import lay_out
 from graphtrust.trust.pairs import Pairs
 from graphtrust.trust.sampler import Posterior, resample
-from graphtrust.trust.scoring import Observability, logit
+from graphtrust.trust.scoring import logit
 from graphtrust.trust.shape.committee import Committee, earned_say, fit_committee
 from graphtrust.trust.shape.features import Features, link_features
 from graphtrust.trust.shape.graph import Graph
@@ -28,7 +28,6 @@ from graphtrust.trust.shape.timing import time_features
 
 Learnt = TypeVar("Learnt")
 
-SEEN: tuple[Observability, ...] = ("unknown", "known")
 FOLDS = 10
 FOLD_PAIRS = 9_000_000  # folds × pairs; a larger network learns from only some of its folds
 FEWEST_LINKS = 4
@@ -49,13 +48,18 @@ class Describer:
     groups: list[Features]
     posterior: Posterior
 
-    def __call__(self, pairs: Pairs) -> tuple[Floats, Floats]:
-        """Return features (P, F), and TAF's log-odds (P,) if each pair's link were stated."""
-        opinion, offset = (logit(self.posterior.score(pairs, seen)[0]) for seen in SEEN)
+    def __call__(self, pairs: Pairs) -> tuple[Floats, Floats, Floats]:
+        """Return features (P, F), TAF's log-odds (P,) if each link were stated, and their blur.
+
+        The blur (P,) is the log loss to expect from averaging only so many correlated draws.
+        """
+        opinion = logit(self.posterior.score(pairs, "unknown")[0])
+        chance, sd = self.posterior.score(pairs, "known")
+        blur = sd**2 / (chance * (1 - chance) * self.posterior.draws.shape[-1])
         first = [np.ones(len(pairs)), opinion, *self.graph.balance_features(pairs)]
         blocks = [np.array(first, np.float32)]
         blocks += [np.array(group(pairs), np.float32) for group in self.groups]
-        return np.concatenate([block.T for block in blocks], axis=1), offset
+        return np.concatenate([block.T for block in blocks], axis=1), logit(chance), blur
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +85,7 @@ class Shape:
     def _correct(self, kind: int, pairs: Pairs) -> Floats:
         say = self.say[kind]
         describe = replace(self.describe, groups=[]) if say is None else self.describe
-        features, offset = describe(pairs)
+        features, offset, _ = describe(pairs)
         found = features[:, : len(BALANCE_PRIOR)] @ self.balance[kind]
         if self.committee and say is not None:
             found += self.committee.corrections(features, offset + found) @ say
@@ -105,7 +109,7 @@ def learn_shape(pairs: Pairs, posterior: Posterior, rng: Generator) -> Shape | N
         describer = partial(_describer, in_full, timed, ratings)
         jobs = zip(folds, rng.spawn(used), strict=True)
         found = run_all(partial(_describe_fold, pairs, posterior, describer), jobs)
-        features, offset = (np.concatenate(column) for column in zip(*found, strict=True))
+        features, offset, blur = (np.concatenate(each) for each in zip(*found, strict=True))
         del found
         examples = Examples(features, taught.trusts, offset, np.ones(len(taught)))
 
@@ -116,7 +120,7 @@ def learn_shape(pairs: Pairs, posterior: Posterior, rng: Generator) -> Shape | N
         offset = offset + np.choose(taught.rated, [first.features @ each for each in balance])
         examples = replace(examples, offset=offset)
         committee, unseen = fit_committee(examples, rng)
-        say = [earned_say(replace(examples, features=unseen)[kind]) for kind in kinds]
+        say = [earned_say(replace(examples, features=unseen)[kind], blur[kind]) for kind in kinds]
         describe = describer(pairs, posterior)
         return Shape(describe, _shared(balance, kinds), committee, _shared(say, kinds))
 
@@ -144,7 +148,7 @@ def _describer(
 
 def _describe_fold(
     pairs: Pairs, posterior: Posterior, describer: partial[Describer], fold: tuple[Ints, Generator]
-) -> tuple[Floats, Floats]:
+) -> tuple[Floats, Floats, Floats]:
     """Describe a fold's links as if they had never been stated."""
     rows, rng = fold
     rest = pairs.without_links(rows)
