@@ -226,3 +226,9 @@ def test_varied_worlds_gain_over_voting():
     gains = np.array([error_rate(world, VOTING) - error_rate(world) for world in worlds])
     assert gains.mean() > 0.02
     assert (gains < -0.05).sum() <= 3
+
+
+@pytest.mark.parametrize("difficulty", [0, 2])
+def test_the_fit_settles(difficulty):
+    world = plant(Shape(800, 30, 10, inequality=1, difficulty=difficulty))
+    assert find(world.claims(), AUTO).convergence["converged"]

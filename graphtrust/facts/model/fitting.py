@@ -24,7 +24,8 @@ from graphtrust.facts.segments import total
 
 # The rounds in which priors are weighed and copiers sought again.
 REVIEWS = (0, 2, 5, 10, 20, 40)
-HASTE = 3  # hardness trades against accuracy and so moves slowly: lengthen its steps
+# Hardness trades against accuracy and so moves slowly. Lengthening every step would make it swing.
+HASTE = (1, 5)
 MOST_HARD = 0.5  # if most objects could be hard, hardness would stand in for low accuracy
 
 
@@ -74,17 +75,15 @@ def from_votes(problem: Problem, topic: Floats, copies: Copies) -> Fit:
 def improve(problem: Problem, fit: Fit, constants: Mapping[str, float]) -> Fit:
     """Alternate between rates and beliefs until the accuracies settle."""
     hierarchy, strengths = Hierarchy.of(problem.panel, coarse=problem.coarse), Strengths()
-    share = np.bincount(problem.panel.claim_member) / len(fit.voice)
+    fit = replace(fit, rounds=0, converged=False)
     for done in range(int(constants["rounds"])):
         if done in REVIEWS:
             strengths.forget()
             fit = with_copiers(problem, fit) if fit.rates else fit
         before, fit = fit, _round(problem, fit, hierarchy, strengths, constants["rigidity"])
-        if before.rates and done >= REVIEWS[2]:
-            change = share @ np.abs(fit.rates[0].accuracy - before.rates[0].accuracy).mean(axis=1)
-            if change <= constants["tolerance"]:
-                return replace(fit, rounds=done + 1, converged=True)
-    return replace(fit, rounds=int(constants["rounds"]))
+        if done >= REVIEWS[2] and _change(problem, before, fit) <= constants["tolerance"]:
+            return replace(fit, converged=True)
+    return fit
 
 
 def with_copiers(problem: Problem, fit: Fit) -> Fit:
@@ -96,7 +95,7 @@ def with_copiers(problem: Problem, fit: Fit) -> Fit:
         wrong = _decided(wrong)
     else:  # nothing is known yet but each provider's own mean
         member = problem.panel.claim_member
-        expected = (np.bincount(member, wrong) / np.bincount(member))[member]
+        expected = (np.bincount(member, wrong) / problem.panel.member_claims)[member]
     copies = problem.suspects.copies(wrong, expected, fit.voice)
     return replace(fit, copies=copies, voice=voices(problem.panel.claims, copies))
 
@@ -114,6 +113,14 @@ def log_conditions(topic_prior: Floats, hardness: Floats) -> Floats:
     levels = np.log(np.column_stack([1 - hardness, hardness]))
     both: Floats = np.log(topic_prior)[:, :, None] + levels[:, None]
     return both.reshape(len(hardness), -1)
+
+
+def _change(problem: Problem, before: Fit, after: Fit) -> float:
+    """How far a round moved the chance that a claim is right, on average."""
+    panel = problem.panel
+    accuracy = np.abs(after.rates[0].accuracy - before.rates[0].accuracy).mean(axis=1)
+    hardness = np.abs(after.hardness - before.hardness)[panel.member_attribute] * GUESSED[1]
+    return float(np.average(accuracy + hardness, weights=panel.member_claims))
 
 
 def _round(
@@ -141,7 +148,7 @@ def _round(
         channel.infer(each, fit.voice[channel.claims], prior[channel.objects])
         for channel, each in zip(channels, rates, strict=True)
     ]
-    return Fit(beliefs, fit.voice, fit.copies, rates, topic_prior, hardness)
+    return Fit(beliefs, fit.voice, fit.copies, rates, topic_prior, hardness, fit.rounds + 1)
 
 
 def _hardness(problem: Problem, condition: Floats, fit: Fit) -> Floats:
@@ -150,7 +157,9 @@ def _hardness(problem: Problem, condition: Floats, fit: Fit) -> Floats:
     hard = total(attribute, np.einsum("ok->o", condition[:, 1::2]), count)
     share = (hard + 1) / (np.bincount(attribute[problem.taught], minlength=count) + 2)
     if fit.rates:
-        share = expit(logit(fit.hardness) + HASTE * (logit(share) - logit(fit.hardness)))
+        share = expit(
+            logit(fit.hardness) + HASTE[fit.rounds % 2] * (logit(share) - logit(fit.hardness))
+        )
     return share.clip(EDGE, MOST_HARD)
 
 

@@ -42,6 +42,10 @@ class Panel:
         return self.source_attribute[self.member_source]
 
     @cached_property
+    def member_claims(self) -> Ints:
+        return np.bincount(self.claim_member)
+
+    @cached_property
     def instructive(self) -> Bools:
         """(O,) whether an object's claims can be checked, against each other or a known answer."""
         claims = self.claims
