@@ -23,7 +23,7 @@ LEAST_OBJECTS = 50
 TRIAL = {"rounds": 12, "tolerance": 1e-3}
 FOLDS = 4
 LEAST_GAIN = 0.006  # in log-likelihood for each claim: less changes no winner to speak of
-SIGNIFICANT, LIKELY = 3.0, 1.0  # standard errors
+SIGNIFICANT = 3.0  # standard errors
 FIRST_CERTAINTY = 0.8
 
 
@@ -37,11 +37,11 @@ class Candidate:
 
 @dataclass(frozen=True, eq=False)
 class Trial:
-    """How a candidate did, for each object."""
+    """How a candidate did."""
 
-    evidence: Floats  # the log-likelihood of the claims, for the objects left out of the fit
+    evidence: Floats  # the log-likelihood of the claims, for each object left out of the fit
     claims: int  # how many those are
-    foresight: Floats  # how well the winners match claims that had no say in them
+    foresight: float  # how well the winners match claims that had no say in them
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,18 +112,14 @@ class Search:
         problem, fit = search.refit(candidate)
         claims = problem.panel.claims
         prior = log_conditions(fit.topic_prior, fit.hardness[claims.object_attribute])
-        foresight = np.zeros(len(claim_fold))
+        foresight = 0.0
         for channel, rates in zip(problem.channels, fit.rates, strict=True):
             for fold in range(FOLDS):
                 hidden, voice = claim_fold[channel.claims] == fold, fit.voice[channel.claims]
                 matches = channel.foresight(rates, voice * ~hidden, prior[channel.objects])
-                foresight[channel.claims] += hidden * voice * matches
+                foresight += (voice * matches)[hidden].sum()
         evidence = problem.per_object([belief.evidence for belief in fit.beliefs])
-        return Trial(
-            evidence[unseen],
-            int(unseen[claims.claim_object].sum()),
-            total(claims.claim_object, foresight, len(unseen)),
-        )
+        return Trial(evidence[unseen], int(unseen[claims.claim_object].sum()), foresight)
 
 
 def hints(claims: Claims) -> Ints | None:
@@ -135,15 +131,15 @@ def hints(claims: Claims) -> Ints | None:
 
 
 def _beats(trial: Trial, record: Trial, plain: Trial) -> bool:
-    likelier = _above(trial.evidence - record.evidence, SIGNIFICANT)
+    likelier = _significant(trial.evidence - record.evidence)
     worthwhile = (trial.evidence - plain.evidence).sum() > LEAST_GAIN * trial.claims
-    return bool(likelier and worthwhile and _above(trial.foresight - plain.foresight, LIKELY))
+    return bool(likelier and worthwhile and trial.foresight > plain.foresight)
 
 
-def _above(gains: Floats, standard_errors: float) -> Bools:
-    """Whether the sum of `gains` (N, ...) is above zero by so many standard errors."""
+def _significant(gains: Floats) -> Bools:
+    """Whether the sum of `gains` (N, ...) is clearly above zero."""
     error = np.sqrt(np.square(gains).sum(axis=0))
-    return np.asarray(gains.sum(axis=0) > standard_errors * error + 1e-6)
+    return np.asarray(gains.sum(axis=0) > SIGNIFICANT * error + 1e-6)
 
 
 def _surprises(problem: Problem, fit: Fit) -> sparse.csr_array:
@@ -176,7 +172,7 @@ def _recur(surprises: sparse.csr_array, directions: Floats) -> Bools:
     None is marked if, were surprises normal, all of them would gain too little to be worth a fit.
     """
     seen, alone = (surprises @ directions) ** 2, surprises.power(2) @ directions**2
-    recur = _above(seen - alone, SIGNIFICANT)
+    recur = _significant(seen - alone)
     seen, alone = seen[:, recur], alone[:, recur]
     gains = [
         (size * seen / (1 + size * alone) - np.log1p(size * alone)).sum(axis=0) / 2
