@@ -57,7 +57,7 @@ def infer(
             seed=seed,
         )
     show(result.links.sort("probability", maintain_order=True), output)
-    say("\n".join([result._summary(), *result.notes]))
+    say("\n".join([result.summary, *result.notes]))
     suggest("trust", "infer" if no_write else "users", dataset)
 
 

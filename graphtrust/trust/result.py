@@ -49,7 +49,7 @@ class TrustResult:
         return Fitted(self.model, self.settings, self.parameters, users)
 
     def __repr__(self) -> str:
-        return "\n".join([f"TrustResult({self._summary()})", *self.notes])
+        return "\n".join([f"TrustResult({self.summary})", *self.notes])
 
     def _repr_html_(self) -> str:
         tables = {
@@ -60,11 +60,12 @@ class TrustResult:
                 "user", "standing", "propensity", "ability"
             ),
         }
-        texts = [f"<p>{escape(text)}</p>" for text in (self._summary(), *self.notes)]
+        texts = [f"<p>{escape(text)}</p>" for text in (self.summary, *self.notes)]
         shown = [f"<p>{title}</p>{table._repr_html_()}" for title, table in tables.items()]
         return "".join(texts + shown)
 
-    def _summary(self) -> str:
+    @property
+    def summary(self) -> str:
         distrusting = (self.links["probability"] < 0.5).sum()
         return (
             f"{self.model}: {len(self.links):,} inferred links, {distrusting:,} of them likely "

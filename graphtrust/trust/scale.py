@@ -15,7 +15,8 @@ FEWEST_REPEATS = 200  # repeated ratings needed to measure their scatter
 class Scale:
     """The lowest rating likes none of the `parts` and the highest likes them all.
 
-    With no parts, ratings say nothing. `stray` is an end that lies far from every other rating.
+    With no parts, ratings say nothing. `stray` is a rating far outside the others' scale,
+    which counts as the nearer end so that it does not squeeze the rest together.
     """
 
     low: float = 0.0
@@ -37,13 +38,20 @@ def read_scale(rating: Floats, pair_starts: Ints, parts: float = 0) -> Scale:
     grades = np.unique(rating)
     if len(grades) < 2:
         return Scale()
+    stray = _stray(grades)
+    grades = grades[grades != stray]
     low, high = float(grades[0]), float(grades[-1])
     if not parts:
         steps = round(min((high - low) / np.diff(grades).min(), MOST_PARTS))
         parts = min(steps, _parts_by_scatter(Scale(low, high).share(rating), pair_starts))
-    gaps = {low: grades[1] - low, high: high - grades[-2]} if len(grades) > 3 else {}
-    stray = next((end for end, gap in gaps.items() if gap > STRAY_GAP * (high - low)), None)
     return Scale(low, high, float(parts), stray)
+
+
+def _stray(grades: Floats) -> float | None:
+    """Return the end that lies far from the other grades, if they make a scale without it."""
+    gaps = {grades[0]: grades[1] - grades[0], grades[-1]: grades[-1] - grades[-2]}
+    far = [float(end) for end, gap in gaps.items() if gap > STRAY_GAP * np.ptp(grades)]
+    return far[0] if far and len(grades) > 4 else None
 
 
 def _parts_by_scatter(share: Floats, pair_starts: Ints) -> float:

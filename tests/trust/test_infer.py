@@ -94,11 +94,12 @@ def test_the_order_of_rows_does_not_matter_and_the_seed_does():
     assert not first.equals(infer(network(links, RATINGS), quick(seed=1)).links)
 
 
-def test_a_mistyped_rating_is_named():
+def test_a_mistyped_rating_is_named_and_leaves_the_scale_alone():
     ratings = [("a", "b", grade) for grade in (1, 2, 3, 4, 5)]
     assert "far from" not in " ".join(infer(network([], ratings), quick()).notes)
-    notes = infer(network([], [*ratings, ("a", "c", 55)]), quick()).notes
-    assert notes[0].startswith("The rating 55 lies far from all others")
+    slip, meant = (infer(network([], [*ratings, ("a", "c", top)]), quick()) for top in (55, 5))
+    assert slip.notes[0].startswith("The rating 55 lies far from all others")
+    assert_frame_equal(slip.links, meant.links)
 
 
 def test_the_units_of_a_rating_do_not_matter(small):
