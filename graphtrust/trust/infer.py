@@ -124,8 +124,8 @@ def _limits(pairs: Pairs, scale: Scale, model: Model) -> list[str]:
         notes.append("Every rating is the same, so ratings say nothing and stringency is unknown.")
     if scale.stray is not None:
         notes.append(
-            f"The rating {scale.stray:g} lies far from all others ({scale.low:g} to {scale.high:g}), "
-            "and counts as the nearer end. If it means no rating, load again with --missing."
+            f"The rating {scale.stray:g} lies far from all others, and counts as the nearer end of "
+            f"{scale.low:g} to {scale.high:g}. If it means no rating, load again with --missing."
         )
     if not pairs.stated.any():
         notes.append(
