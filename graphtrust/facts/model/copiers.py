@@ -21,6 +21,7 @@ PRIOR_ERRORS = 2  # unshared errors that every pair is taken to have
 # Pairs of claims to compare: this many for each claim, and some more in any case.
 PAIRS_PER_CLAIM, FREE_PAIRS = 2, 10_000_000
 LARGEST_OBJECT = 1000
+FACTS_AT_ONCE = 20_000  # each fact reaches all who are tied to its providers, which can be many
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +102,12 @@ def voices(claims: Claims, copies: Copies) -> Floats:
         )
         degrees += degrees.T
         mine = np.flatnonzero((np.diff(degrees.indptr) > 0)[claims.claim_provider])
-        echoes = _givers(claims, mine) @ degrees
+        givers = _givers(claims, mine)
+        blocks = (
+            givers[start : start + FACTS_AT_ONCE]
+            for start in range(0, givers.shape[0], FACTS_AT_ONCE)
+        )
+        echoes = sparse.vstack([(block @ degrees).multiply(block) for block in blocks], "csr")
         voice[mine] = 1 / (1 + echoes[claims.claim_fact[mine], claims.claim_provider[mine]])
     return voice
 

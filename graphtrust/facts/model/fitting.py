@@ -79,25 +79,26 @@ def improve(problem: Problem, fit: Fit, constants: Mapping[str, float]) -> Fit:
     for done in range(int(constants["rounds"])):
         if done in REVIEWS:
             strengths.forget()
-            fit = with_copiers(problem, fit) if fit.rates else fit
+            if fit.rates and problem.suspects is not None:
+                copies = copiers(problem, fit)
+                fit = replace(fit, copies=copies, voice=voices(problem.panel.claims, copies))
         before, fit = fit, _round(problem, fit, hierarchy, strengths, constants["rigidity"])
         if done >= REVIEWS[2] and _change(problem, before, fit) <= constants["tolerance"]:
             return replace(fit, converged=True)
     return fit
 
 
-def with_copiers(problem: Problem, fit: Fit) -> Fit:
+def copiers(problem: Problem, fit: Fit) -> Copies:
     """Seek the copiers again, under the fit's beliefs."""
     if problem.suspects is None or not len(problem.suspects.first):
-        return fit
+        return fit.copies
     wrong, expected = errors(problem, fit)
     if fit.rates:
         wrong = _decided(wrong)
     else:  # nothing is known yet but each provider's own mean
         member = problem.panel.claim_member
         expected = (np.bincount(member, wrong) / problem.panel.member_claims)[member]
-    copies = problem.suspects.copies(wrong, expected, fit.voice)
-    return replace(fit, copies=copies, voice=voices(problem.panel.claims, copies))
+    return problem.suspects.copies(wrong, expected, fit.voice)
 
 
 def errors(problem: Problem, fit: Fit) -> tuple[Floats, Floats]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from graphtrust.evidence import Floats
-from graphtrust.facts.model.fitting import Fit, Problem, errors, from_votes, improve, with_copiers
+from graphtrust.facts.model.fitting import Fit, Problem, copiers, errors, from_votes, improve
 from graphtrust.facts.outcome import Copies
 
 # Degrees of copying, reckoned as if any disputed claim might be wrong.
@@ -26,7 +26,7 @@ def best_fit(problem: Problem, constants: Mapping[str, float]) -> Fit:
     do share their errors closely, and the other providers then point to a truth of their own.
     """
     one_topic = np.ones((len(problem.taught), 1))
-    alike = with_copiers(problem, from_votes(problem, one_topic, Copies())).copies
+    alike = copiers(problem, from_votes(problem, one_topic, Copies()))
     fit = from_votes(problem, one_topic, alike.at_least(MIRROR))
     fit = improve(replace(problem, suspects=None, coarse=True), fit, {**constants, **BRIEFLY})
     fit = improve(problem, fit, constants)
