@@ -91,9 +91,9 @@ def start_up(_: Path) -> None:
 
 def claims(folder: Path) -> None:
     # The usual recipes run second, on a warm server, so ours get a warm one too.
-    warm_up = write_claims(folder / "warm-up.csv", 200_000, seed=1)
-    command("load", "warm-up", warm_up)
-    command("facts", "find", "warm-up", "--method", "truthfinder")
+    warm_up = write_claims(folder / "warm-up.csv", MILLION, seed=1)
+    print(f"load, 1 million claims, on a server just started: {command('load', 'cold', warm_up)}")
+    print(f"facts find, likewise: {command('facts', 'find', 'cold', '--method', 'truthfinder')}")
 
     path = write_claims(folder / "claims.csv", MILLION)
     ours = command("load", "claims", path)

@@ -73,6 +73,15 @@ def current_graph(tmp_path_factory, local_server):
 
 
 @pytest.fixture
+def fresh_server(tmp_path, monkeypatch):
+    """A server of its own, in an empty home, not yet started."""
+    monkeypatch.setenv("GRAPHTRUST_HOME", str(tmp_path / "a home"))
+    server = LocalServer()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
 def name():
     """A data set name that no other test uses."""
     return f"set-{next(_numbers)}"

@@ -85,7 +85,7 @@ def find(
     with opened(dataset, writes=not no_write, scheduler=scheduler) as data:
         result = data.find_facts(write=not no_write, **arguments)
     show(result.facts, output)
-    say("\n".join([result._summary(), *result.notes]))
+    say("\n".join([result.summary, *result.notes]))
     suggest("facts", "find" if no_write else "providers", dataset)
 
 
@@ -228,5 +228,5 @@ def explain(
         say("The answer is known, so it holds whatever the scores.")
     elif flip := explanation.flip:
         movers = ", ".join(flip.providers[:10]) + (", ..." if flip.providers[10:] else "")
-        say(f"{flip.value} would win if {len(flip.providers):,} changed to it: {movers}")
+        say(f"{flip.value} would win if {len(flip.providers):,} claimed {flip.claiming}: {movers}")
     suggest("facts", "review", dataset)

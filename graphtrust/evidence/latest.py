@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
 import polars as pl
 
 from graphtrust.evidence.batch import OBJECT_KEY, Attribute
@@ -17,8 +18,7 @@ def is_latest(rows: pl.DataFrame, key: Sequence[str]) -> pl.Series:
 
     A row supersedes those before it, unless both have times and it is the older.
     """
-    # Most rows have no rival, and a hash finds that out without grouping by text.
-    contested = rows.select(key).hash_rows().is_duplicated()
+    contested = _may_recur(rows, key)
     rivals = rows.select(*key, "time").with_row_index().filter(contested)
     last_undated = pl.col("index").filter(pl.col("time").is_null()).max().over(key)
     winners = (
@@ -40,7 +40,7 @@ def with_occurrence(ratings: pl.DataFrame) -> pl.DataFrame:
 
 def tidy(text: pl.Expr) -> pl.Expr:
     """Drop the differences of spacing and Unicode composition."""
-    return text.str.normalize("NFC").str.replace_all(r"\s+", " ").str.strip_chars()
+    return text.str.normalize("NFC").str.replace_all(r"\s{2,}|[^\S ]", " ").str.strip_chars()
 
 
 def fold(text: pl.Expr) -> pl.Expr:
@@ -60,10 +60,18 @@ def commonest_spellings(rows: pl.DataFrame, key: Sequence[str]) -> pl.DataFrame:
     """Return each `key` with the `value` whose rows have the most `votes`."""
     value = pl.col("value")
     one_case = (value == value.str.to_uppercase()) | (value == value.str.to_lowercase())
-    return (
-        rows.group_by(*key, "value")
-        .agg(pl.col("votes").sum())
-        .sort(-pl.col("votes").cast(pl.Int64), one_case, value)
+    spellings = rows.group_by(*key, "value").agg(pl.col("votes").sum().cast(pl.Int64))
+    contested = _may_recur(spellings, key)
+    winners = (
+        spellings.filter(contested)
+        .sort(-pl.col("votes"), one_case, value)
         .unique(key, keep="first")
-        .drop("votes")
     )
+    return pl.concat([spellings.filter(~contested), winners]).drop("votes")
+
+
+def _may_recur(rows: pl.DataFrame, key: Sequence[str]) -> pl.Series:
+    """Mark the rows whose key may stand twice. Few do, and hashes find them without text's cost."""
+    hashes = rows.select(key).hash_rows()
+    ordered = np.sort(hashes.to_numpy())
+    return hashes.is_in(pl.Series(ordered[1:][ordered[1:] == ordered[:-1]]).implode())

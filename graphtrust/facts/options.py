@@ -64,7 +64,7 @@ class FindOptions:
                     f"The clustering {self.chosen_clustering} takes no number of clusters: "
                     "leave the number out, or choose the clustering auto, bcff or acff."
                 )
-        Constant(0, "").check("The seed", self.seed)
+        Constant(0, "", 0, 2**53).check("The seed", self.seed)
         resolve(METHODS[self.method], self.settings)
 
     @property

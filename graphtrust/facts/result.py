@@ -78,7 +78,7 @@ class FactResult:
         )
 
     def __repr__(self) -> str:
-        return f"<FactResult: {self._summary()}. See .facts, .providers and .clusters>"
+        return f"<FactResult: {self.summary}. See .facts, .providers and .clusters>"
 
     def _repr_html_(self) -> str:
         shown = self.facts.head(SHOWN_ROWS).with_columns(pl.col("confidence").round(3))
@@ -87,11 +87,13 @@ class FactResult:
             for tag, cells in [("th", shown.columns), *(("td", row) for row in shown.rows())]
         )
         notes = "".join(f"<p>{escape(note)}</p>" for note in self.notes)
-        return f"<p><b>FactResult</b>: {self._summary()}</p><table>{rows}</table>{notes}"
+        return f"<p><b>FactResult</b>: {self.summary}</p><table>{rows}</table>{notes}"
 
-    def _summary(self) -> str:
+    @property
+    def summary(self) -> str:
+        clusters = f"{len(self.clusters)} clusters" if len(self.clusters) > 1 else "no topics"
         return (
             f"{len(self.facts):,} objects ({self.facts['tied'].sum():,} tied), "
-            f"{len(self.providers):,} providers, {len(self.clusters):,} clusters; "
+            f"{len(self.providers):,} providers, {clusters}; "
             f"method {self.method}, clustering {self.clustering}"
         )

@@ -75,11 +75,13 @@ def without_misfits(
     parts: Sequence[Rows],
     attributes: Mapping[str, Attribute],
     stated: Mapping[str, Stated],
+    gold: Sequence[Rows],
 ) -> tuple[pl.DataFrame, list[Skipped]]:
     """Deal with the texts that are not of their type, and account for those left out.
 
     They are left out, unless that could lose an answer: a person's own is kept as written, and so
-    are half or more of an object's claims, if nobody stated the type.
+    are half or more of an object's claims, if nobody stated the type. Under a stated type no claim
+    can match such a text, so as gold it is left out too.
     """
     misfit = VALUE.is_null() & TEXT.is_not_null()
     if not rows.select(misfit.any()).item():
@@ -99,7 +101,8 @@ def without_misfits(
             f"Give {option('type', name + '=text')}, or leave such rows out with --missing TEXT."
         )
     prevails = odd.filter(is_claim & (odd | ~misfit)).mean().over("object", "attribute") >= 0.5
-    kept = odd & (~is_claim | (~is_stated & prevails))
+    is_gold = pl.col("part").is_in([at for at, part in enumerate(parts) if part in gold])
+    kept = odd & ((~is_claim & ~is_gold) | (~is_stated & (is_gold | prevails)))
     as_written = value_type("text").parse(rows.select(pl.when(kept).then(TEXT)).to_series(), {})
     rows = rows.with_columns(VALUE.fill_null(as_written))
     nouns = {name: value_type(each.type).noun for name, each in attributes.items()}

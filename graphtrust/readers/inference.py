@@ -37,10 +37,12 @@ def infer_types(rows: pl.DataFrame) -> list[Attribute]:
         pl.when(TEXT.str.contains(r"(?i)\d:\d\d|\d ?[ap]\.?m\b")).then(TEXT)
     ).to_series()
     whole = pl.when(TEXT.str.contains(_WHOLE)).then(TEXT.cast(pl.Float64, strict=False))
-    clock = pl.lit(value_type("time").parse(timed, {}))
+    clock = pl.lit(value_type("time").parse(timed, {}) if timed.count() else timed)
     marks = {
         "number": pl.lit(written_units(texts)).is_in(["", *units.KNOWN]),
-        "date": pl.lit(value_type("date").parse(dated, {})).is_not_null(),
+        "date": pl.lit(
+            value_type("date").parse(dated, {}) if dated.count() else dated
+        ).is_not_null(),
         "time": clock.is_not_null() & _only_times(),
         "of_day": ~clock.str.ends_with("T00:00"),
         "whole": whole.is_not_null(),

@@ -70,7 +70,7 @@ class Reading:
         stated = stated_types(rows["attribute"].unique().sort().to_list(), types, self.format_types)
         attributes = settle_attributes(rows, stated, settled)
         rows = with_values(rows, parts, attributes, stated)
-        rows, misfits = without_misfits(rows, parts, attributes, stated)
+        rows, misfits = without_misfits(rows, parts, attributes, stated, self.gold)
         left_out += misfits
 
         def rows_of(chosen: Sequence[Rows]) -> pl.DataFrame:

@@ -23,7 +23,7 @@ Transaction = neo4j.Transaction
 
 _CONNECT_SECONDS = 5
 _DEADLOCK_RETRIES = 50
-_THREADS = min(4, max(2, os.cpu_count() or 1))
+_THREADS = min(8, 2 + (os.cpu_count() or 1))
 
 
 class Database:

@@ -72,6 +72,8 @@ def settle(
     def count(some: pl.DataFrame, *, lacking_in: pl.DataFrame, on: Sequence[str]) -> int:
         if some.is_empty() or lacking_in.is_empty():
             return len(some)
+        if len(some) < len(lacking_in):  # A join hashes its right side.
+            lacking_in = lacking_in.join(some, on=list(on), how="semi", nulls_equal=True)
         return len(some.join(lacking_in, on=list(on), how="anti", nulls_equal=True))
 
     won = current[len(kept) :]

@@ -85,7 +85,10 @@ class Reader:
 
         def read_page(first: int) -> pl.DataFrame:
             page = starts.slice(first, page_size)
-            [record] = self.read(name, ids=page["id"].to_list(), **parameters)
+            ids = page["id"].to_list()
+            [record] = (
+                self.read(name, ids=ids, **parameters) if ids else [[[]] * (1 + len(columns))]
+            )
             found = _frame(record, {"at": pl.UInt32, **columns})
             carried = page.select(pl.exclude("id").gather(found["at"]))
             return shrink(pl.DataFrame([*carried, *found.drop("at")] or found))

@@ -1,5 +1,6 @@
 """Gold and known answers."""
 
+import polars as pl
 import pytest
 
 from graphtrust.errors import InputError
@@ -68,3 +69,12 @@ def test_gold_has_no_say_in_how_claims_are_read(load):
     plain, scored = load(claims), load(claims, gold=gold)
     assert scored.attributes == plain.attributes
     assert scored.claims.equals(plain.claims)
+
+
+def test_under_a_stated_type_a_misfit_is_no_gold_but_is_a_known_answer():
+    answers = pl.DataFrame({"object": ["k", "l"], "value": ["5", "soon"]})
+    claims = pl.DataFrame({"provider": "a", "object": ["k", "l"], "value": ["5", "6"]})
+    batch = read([claims], gold=answers, known=answers).typed({None: "number"})
+
+    assert (batch.gold["value"].to_list(), batch.known["value"].to_list()) == (["5"], ["5", "soon"])
+    assert [each.count for each in batch.skipped] == [1]

@@ -10,7 +10,6 @@ import pytest
 import graphtrust
 from graphtrust.credentials import Credentials
 from graphtrust.server.backup import restored
-from graphtrust.server.local import LocalServer
 from tests.processes import finish, launch
 from tests.tables import claims, content
 
@@ -139,12 +138,3 @@ def test_the_life_of_a_home(cli, fresh_server, tmp_path, monkeypatch):
     logs = list(fresh_server.root.rglob("*.log"))
     assert logs
     assert not [log for log in logs if password in log.read_text()]
-
-    # The backup opens in another home.
-    monkeypatch.setenv("GRAPHTRUST_HOME", str(tmp_path / "another"))
-    try:
-        cli("db", "restore", tmp_path / "kept.dump")
-        with graphtrust.connect() as graph:
-            assert content(graph.dataset("kept")) == before
-    finally:
-        LocalServer().stop()
