@@ -22,6 +22,14 @@ def users(reader: Reader, ids: pl.Series | None = None) -> pl.DataFrame:
     return reader.nodes(reader.find("User") if ids is None else ids, {"name": pl.String})
 
 
+def roles(reader: Reader, ids: pl.Series) -> pl.DataFrame:
+    """Return, in order, whether each `user` is a Rater, a Contributor, or `active` in any way."""
+    columns = dict.fromkeys(("Rater", "Contributor", "linked"), pl.Boolean)
+    found = reader.around("network.roles", pl.DataFrame({"id": ids, "user": ids}), columns)
+    found = ids.to_frame("user").join(found, on="user", how="left", maintain_order="left")
+    return found.with_columns(active=pl.any_horizontal(*columns))
+
+
 def items_of(reader: Reader, users: pl.DataFrame) -> pl.DataFrame:
     """Return contributor, id and item (its name, if it has one) of these users' items."""
     starts, columns = users.select("id", contributor="name"), {"id": pl.String, "item": pl.String}

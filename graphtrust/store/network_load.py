@@ -135,9 +135,7 @@ def _ids(users: pl.DataFrame, names: pl.Series) -> pl.Series:
 
 def _tidy_users(writer: Writer) -> None:
     """After removals, take away the roles that users have lost, and the users who have none."""
-    roles = dict.fromkeys(("Rater", "Contributor", "linked"), pl.Boolean)
-    everyone = writer.find("User").to_frame().with_columns(user="id")
-    users = writer.around("network.roles", everyone, roles)
+    users = network.roles(writer, writer.find("User"))
     for role in ("Rater", "Contributor"):
         writer.relabel(Edit.remove_label, role, users.filter(~pl.col(role))["user"])
-    writer.delete_nodes(users.filter(~pl.any_horizontal(*roles))["user"])
+    writer.delete_nodes(users.filter(~pl.col("active"))["user"])

@@ -38,15 +38,12 @@ MEASURES: Columns = {
 _NEIGHBOURS = 150
 
 
-def save(writer: Writer, users: pl.DataFrame, seen: pl.Series, result: "TrustResult") -> None:
-    """Replace the last run's results whole.
-
-    `users` are all that were there before it, and `seen` names those with evidence.
-    """
+def save(writer: Writer, users: pl.DataFrame, result: "TrustResult") -> None:
+    """Replace the last run's results whole. `users` are all that were there before it."""
     links = result.links
     named = pl.concat([links["truster"].unique(), links["trustee"].unique()]).alias("name")
     # A user with no evidence is here only for a pair that some run was asked about.
-    needed = users["name"].is_in(pl.concat([named, seen]).implode())
+    needed = network.roles(writer, users["id"])["active"] | users["name"].is_in(named.implode())
     writer.delete_nodes(users.filter(~needed)["id"])
     users = writer.ensure_named("User", users.filter(needed)["id"], named)
 

@@ -27,29 +27,31 @@ def infer(
     Those are the pairs with ratings, the unanswered reverse of each link, and the rows of `pairs`
     (truster, trustee), which may name anyone.
     """
-    whole, constants = network, options.constants()
+    constants = options.constants()
+    stated = _named(network.users, network.links.truster, network.links.trustee)
     if options.connected:
-        network = connected_part(whole)
-    known, scale = pairs_of(network, constants["parts"])
+        network = connected_part(network)
+    names, (known, scale) = network.users, pairs_of(network, constants["parts"])
+    del network  # Unless the caller keeps them, this frees the single ratings for the fit.
     with repeatable():
         model = fit(options.model, known, constants, options.seed)
 
     with step("Scoring pairs"), repeatable():
         trust, silent, answers = known.trusts, ~known.stated, _unanswered(known)
-        rated, answered = (_score(model, each, network.users) for each in (known[silent], answers))
+        rated, answered = (_score(model, each, names) for each in (known[silent], answers))
         trust[silent] = rated["probability"].to_numpy()
-        asked, left_out = _askable(pairs, whole)
-        others = pl.concat([answered, _score_asked(model, known, network.users, asked)])
-        others = others.join(_named_links(whole), on=ENDS, how="anti").unique(ENDS, keep="first")
+        asked, left_out = _askable(pairs, stated)
+        others = pl.concat([answered, _score_asked(model, known, names, asked)])
+        others = others.join(stated, on=ENDS, how="anti").unique(ENDS, keep="first")
 
     with step("Ranking users"):
         standing = standing_of(known, trust, answers, answered["probability"].to_numpy())
-        users = user_table(network.users, known, trust, model.posterior, standing)
+        users = user_table(names, known, trust, model.posterior, standing)
         per_user = user_parameters(model.posterior, standing)
     return TrustResult(
         links=rated.merge_sorted(others.sort(ENDS), key=list(ENDS)),
         users=users,
-        user_parameters=network.users.to_frame("user").with_columns(
+        user_parameters=names.to_frame("user").with_columns(
             parameters=pl.Series(per_user[:-1]).arr.to_list()
         ),
         parameters={
@@ -71,10 +73,6 @@ def _named(users: pl.Series, truster: Ints, trustee: Ints) -> pl.DataFrame:
     return pl.DataFrame({"truster": users.gather(truster), "trustee": users.gather(trustee)})
 
 
-def _named_links(network: Network) -> pl.DataFrame:
-    return _named(network.users, network.links.truster, network.links.trustee)
-
-
 def _unanswered(known: Pairs) -> Pairs:
     """Return, sorted, the reverse of each link, where it has neither ratings nor a link."""
     links = known[known.stated]
@@ -88,13 +86,13 @@ def _score(model: Model, pairs: Pairs, users: pl.Series) -> pl.DataFrame:
     return _named(users, pairs.truster, pairs.trustee).with_columns(probability=probability, sd=sd)
 
 
-def _askable(pairs: pl.DataFrame | None, network: Network) -> tuple[pl.DataFrame, list[str]]:
+def _askable(pairs: pl.DataFrame | None, stated: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
     """Return the requested pairs that can be inferred, and notes on the others."""
     if pairs is None:
         return pl.DataFrame(schema=dict.fromkeys(ENDS, pl.String)), []
     asked = pairs.select(pl.col(ENDS).cast(pl.String)).drop_nulls().unique()
     distinct = asked.filter(pl.col("truster") != pl.col("trustee"))
-    unstated = distinct.join(_named_links(network), on=ENDS, how="anti")
+    unstated = distinct.join(stated, on=ENDS, how="anti")
     counts = {
         "Requested pairs that name one user twice are left out": len(asked) - len(distinct),
         "Requested pairs with a stated link are not inferred": len(distinct) - len(unstated),

@@ -27,12 +27,10 @@ def infer_and_save(
     started = datetime.now(UTC)
     catalog.ready_state(writer)
     users = network.users(writer)
-    evidence = network.pull(writer, users)
-    result, seen = infer(evidence, options, pairs), evidence.users
-    del evidence  # The ratings are most of the memory, and writing needs some too.
+    result = infer(network.pull(writer, users), options, pairs)
     run = Run.of("trust", result.model, options, result, len(result.links), started)
     with catalog.recording(writer, run):
-        trust_results.save(writer, users, seen, result)
+        trust_results.save(writer, users, result)
     return result
 
 

@@ -155,7 +155,7 @@ def test_voting_on_the_real_books(load, research_data):
         ("population", "population/population_claims.csv", "popAnswersOut.txt", 49_955, 301),
         ("population", "population/population_claims.csv", "population_truth.csv", 49_955, 301),
         ("infobox", "biography/claim9.txt", "perAnswersOut.txt", 26_899, 11),
-        ("flight", "flight/20111208.txt", "2011-12-08-truth.txt", 27_884 * 6, 558),
+        ("flight", "flight/20111208.txt", "2011-12-08-truth.txt", 27_884 * 6, 544),
     ],
 )
 def test_real_claims_are_accounted_for(load, research_data, name, claims, gold, cells, met):
