@@ -73,17 +73,26 @@ class Writer(Reader):
         self, edge_type: str, targets: pl.Series, wanted: pl.DataFrame, page_size: int = PAGE
     ) -> None:
         """Make the edges of this type that end at `targets` into the `wanted` ones, in place."""
-        label, ends = f"Writing {edge_type}", ["source", "target"]
+        # Millions of pairs of ids are too heavy to join as text, so each pair becomes a number.
+        nodes = pl.Enum(pl.concat([targets, wanted["source"].unique()]).unique())
+        source, target = (
+            pl.col(end).cast(nodes, strict=False).to_physical().cast(pl.Int64)
+            for end in ("source", "target")
+        )
+        pair = (source * 2**32 + target).alias("pair")
         stored = self.around(
             f"results.{edge_type}",
             pl.DataFrame({"id": targets, "target": targets}),
             {"id": pl.String, "source": pl.String},
             page_size=page_size,
+            shrink=lambda page: page.select("id", pair),
         )
-        edges = wanted.join(stored, on=ends, how="left", maintain_order="left")
-        stale = stored.join(wanted, on=ends, how="anti")
-        kept = edges.filter(pl.col("id").is_not_null()).drop(ends)
-        new = edges.filter(pl.col("id").is_null()).drop("id")
+        edges = wanted.with_columns(pair).join(stored, on="pair", how="left", maintain_order="left")
+        stale = stored.join(edges.select("pair"), on="pair", how="anti")
+        kept = edges.drop("pair", "source", "target").drop_nulls("id")
+        new = edges.filter(pl.col("id").is_null()).drop("pair", "id")
+
+        label = f"Writing {edge_type}"
         self.edit_rows(label, lambda edit, rows: edit.delete_edges(rows["id"]), stale)
         if kept.width > 1:
             self.edit_rows(label, Edit.set_edges, kept)

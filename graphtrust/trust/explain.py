@@ -163,4 +163,5 @@ def _silence_detail(truster: str, log_odds: float, stated: bool, rated: bool) ->
 
 
 def _percent(log_odds: float) -> str:
-    return f"{expit(np.array(log_odds)):.0%}"
+    chance = float(expit(np.array(log_odds)))
+    return "over 99%" if chance > 0.99 else "under 1%" if chance < 0.01 else f"{chance:.0%}"
