@@ -36,6 +36,10 @@ def task(name: str) -> Task:
             return _read(data / "books/book.txt", data / "books/book_golden.txt", "books")
         case "population":
             files = (data / f"population/population_{part}.csv" for part in ("claims", "truth"))
+            whole = _read(*files, "population")
+            return Task(whole.claims.restrict(["Population2000"]), whole.gold)
+        case "flight":
+            files = data / "flight/20111208.txt", data / "flight/2011-12-08-truth.txt"
             return _read(*files, "flight")
         case "flight without airlines":
             whole = task("flight")
