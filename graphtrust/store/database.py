@@ -1,6 +1,5 @@
 """The one owner of the Neo4j driver: sessions, transactions, and errors in plain words."""
 
-import os
 import random
 import socket
 import time
@@ -23,7 +22,7 @@ Transaction = neo4j.Transaction
 
 _CONNECT_SECONDS = 5
 _DEADLOCK_RETRIES = 50
-_THREADS = min(8, 2 + (os.cpu_count() or 1))
+_THREADS = 4
 
 
 class Database:

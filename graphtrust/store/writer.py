@@ -14,8 +14,9 @@ from graphtrust.store.reader import PAGE, Reader, id_series, pages
 Part = TypeVar("Part")
 Outcome = TypeVar("Outcome")
 
-# A transaction holds about 800 bytes of heap for each new edge.
-BATCH = 20_000
+# A transaction holds about 800 bytes of heap for each new edge, and more while it commits.
+# Four of this size at once fit a heap of 256 MB.
+BATCH = 8_000
 
 
 class Writer(Reader):
