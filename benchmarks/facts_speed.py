@@ -11,6 +11,7 @@ import polars as pl
 import graphtrust
 from benchmarks.facts_data import CROWD, crowd_frames
 from benchmarks.planted_claims import Shape, plant
+from graphtrust.evidence import Claims
 from graphtrust.facts.find import find
 from graphtrust.facts.options import METHODS, FindOptions
 
@@ -27,21 +28,23 @@ def speed() -> pl.DataFrame:
     def each(run: Callable, inputs: list) -> float:
         return sum(min(_seconds(partial(run, one)) for _ in range(2)) for one in inputs)
 
-    ours = {
-        method: each(partial(graphtrust.find_facts, method=method), frames) for method in METHODS
-    }
+    def our_answers(frame: pl.DataFrame, method: str) -> pl.DataFrame:
+        return graphtrust.find_facts(frame, method=method).facts
+
+    def their_answers(frame: pl.DataFrame, method: str) -> dict:
+        result = rivals.discover(frame, method)
+        return {key: list(result.get_most_believed_values(key)) for key in result.belief}
+
+    ours = {method: each(partial(our_answers, method=method), frames) for method in METHODS}
+    in_full = partial(rivals.dawid_skene, stop_early=False)
     theirs = [
         ("auto", "Dawid-Skene, up to 100 rounds", each(rivals.dawid_skene, tables)),
-        (
-            "auto",
-            "Dawid-Skene, all 100 rounds",
-            each(partial(rivals.dawid_skene, stop_early=False), tables),
+        ("auto", "Dawid-Skene, all 100 rounds", each(in_full, tables)),
+        *(
+            (method, "truthdiscovery", each(partial(their_answers, method=method), frames))
+            for method in list(METHODS)[1:]
         ),
     ]
-    for method in list(METHODS)[1:]:
-        theirs.append(
-            (method, "truthdiscovery", each(partial(rivals.discover, method=method), frames))
-        )
     rows = [
         (method, ours[method], rival, seconds, seconds / ours[method])
         for method, rival, seconds in theirs
@@ -69,12 +72,17 @@ def scale() -> pl.DataFrame:
             claims = replace(world, rows=_with_giant(world.rows, name)).claims()
             del world
             tracemalloc.start()
-            seconds = _seconds(partial(find, claims, FindOptions()))
+            seconds = _seconds(partial(_all_tables, claims))
             peak = tracemalloc.get_traced_memory()[1]
             tracemalloc.stop()
             count = len(claims.claim_fact)
             rows.append((name, count, seconds, peak // count))
     return pl.DataFrame(rows, ["shape", "claims", "seconds", "bytes per claim"], orient="row")
+
+
+def _all_tables(claims: Claims) -> list[pl.DataFrame]:
+    result = find(claims, FindOptions())
+    return [result.facts, result.candidates, result.objects, result.providers, result.clusters]
 
 
 def _with_giant(rows: pl.DataFrame, name: str) -> pl.DataFrame:

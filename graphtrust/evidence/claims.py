@@ -1,7 +1,7 @@
 """The claims that count, as name tables and integer columns."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -9,15 +9,18 @@ import numpy as np
 import polars as pl
 
 from graphtrust.errors import UsageError
-from graphtrust.evidence.arrays import Bools, Ints, positions, renumbering
-from graphtrust.evidence.batch import ANSWER_ROWS, CLAIM_ROWS, OBJECT_KEY, Attribute, Batch
-from graphtrust.evidence.latest import (
-    CLAIM_KEY,
-    FACT_KEY,
-    commonest_spellings,
-    fact_key,
-    is_latest,
+from graphtrust.evidence.arrays import (
+    Bools,
+    Ints,
+    distinct_pairs,
+    encoded,
+    numbered,
+    ranked,
+    renumbering,
+    some_row,
 )
+from graphtrust.evidence.batch import ANSWER_ROWS, CLAIM_ROWS, Attribute, Batch
+from graphtrust.evidence.latest import fact_key, is_commonest, is_latest
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,55 +54,59 @@ class Claims:
 
         `facts` has the columns object, attribute, group, value and known.
         """
-        claimed = pl.Series(np.bincount(claim_fact, minlength=len(facts)) > 0)
-        kept = facts.with_row_index().filter(claimed | facts["known"]).sort(*OBJECT_KEY, "value")
-        claim_fact = renumbering(kept["index"].to_numpy(), len(facts))[claim_fact]
-
-        by_name = providers.arg_sort().to_numpy().astype(np.int64)
-        active = by_name[np.bincount(claim_provider, minlength=len(providers))[by_name] > 0]
-        claim_provider = renumbering(active, len(providers))[claim_provider]
-
-        order = np.argsort(claim_fact * len(active) + claim_provider)
-        fact_object = kept.select(pl.struct(OBJECT_KEY).rle_id()).to_series().cast(pl.Int64)
-        objects = kept.select(*OBJECT_KEY, "group").filter(fact_object.is_first_distinct())
-        in_use = set(objects["attribute"].unique())
+        fact_object, objects = _numbered_objects(facts)
+        objects = objects.with_columns(facts["group"].gather(some_row(fact_object)))
+        order = np.argsort(fact_object * len(facts) + ranked(facts["value"])[0])
+        rank, names = ranked(providers)
         return cls(
-            attributes=tuple(
-                sorted((each for each in attributes if each.name in in_use), key=lambda a: a.name)
-            ),
-            providers=providers.gather(active).alias("provider"),
+            attributes=tuple(attributes),
+            providers=names,
             objects=objects,
-            values=kept["value"],
-            fact_object=fact_object.to_numpy(writable=True),
-            fact_known=kept["known"].to_numpy(writable=True),
-            claim_provider=claim_provider[order],
-            claim_fact=claim_fact[order],
-        )
+            values=facts["value"].gather(order),
+            fact_object=fact_object[order],
+            fact_known=facts["known"].to_numpy()[order],
+            claim_provider=rank[claim_provider],
+            claim_fact=renumbering(order, len(order))[claim_fact],
+        )._compacted()
 
     @classmethod
     def from_batch(cls, batch: Batch) -> Self:
         """Return what a data set would hold after loading `batch` alone."""
-        rows = CLAIM_ROWS.to_frame() if batch.claims is None else batch.claims
-        known = ANSWER_ROWS.to_frame() if batch.known is None else batch.known
-        groups = rows.select(*OBJECT_KEY, "group").drop_nulls().unique(OBJECT_KEY, keep="last")
-        key = fact_key(batch.attributes)
-        rows = rows.filter(is_latest(rows, CLAIM_KEY)).with_columns(key=key, votes=1)
-        known = known.drop_nulls().with_columns(key=key, votes=0, known=True)
-        facts = (
-            commonest_spellings(pl.concat([rows, known], how="diagonal"), FACT_KEY)
-            .join(known.select(*FACT_KEY, "known"), on=FACT_KEY, how="left")
-            .join(groups, on=OBJECT_KEY, how="left")
-            .with_columns(pl.col("known").fill_null(False))
-        )
-        rows = rows.join(facts.select(FACT_KEY).with_row_index("fact"), on=FACT_KEY)
-        providers = rows["provider"].unique()
-        return cls.assemble(
-            batch.attributes,
-            providers,
-            facts,
-            positions(rows["provider"], providers),
-            rows["fact"].cast(pl.Int64).to_numpy(),
-        )
+        claims = CLAIM_ROWS.to_frame() if batch.claims is None else batch.claims
+        known = ANSWER_ROWS.to_frame() if batch.known is None else batch.known.drop_nulls()
+        rows = claims[known.columns].vstack(known)
+        row_object, objects = _numbered_objects(rows)
+        claim_object = row_object[: len(claims)]
+        groups = pl.Series("group", dtype=pl.String).clear(len(objects))
+        if claims["group"].count():
+            grouped = pl.DataFrame({"object": claim_object, "group": claims["group"]})
+            groups.scatter(*grouped.drop_nulls().unique("object", keep="last"))
+
+        claim_provider, providers = ranked(claims["provider"])
+        key = claim_object * len(providers) + claim_provider
+        counts = is_latest(pl.DataFrame({"key": key, "time": claims["time"]}), ["key"]).to_numpy()
+        row_spelling, spellings = _spellings(row_object, rows["value"], objects, batch.attributes)
+        claim_spelling = row_spelling[: len(claims)][counts]
+        votes = np.bincount(claim_spelling, minlength=len(spellings))
+        known_spelling = row_spelling[len(claims) :]
+        # A spelling that only superseded claims use has no say.
+        say = 2 * votes
+        say[known_spelling] = np.maximum(say[known_spelling], 1)
+        stands = is_commonest(spellings.with_columns(votes=say), ["fact"]).to_numpy()
+        fact = spellings["fact"].to_numpy()
+        standing = renumbering(fact[stands], len(fact))[fact]
+        fact_known = np.zeros(stands.sum(), bool)
+        fact_known[standing[known_spelling]] = True
+        return cls(
+            attributes=batch.attributes,
+            providers=providers,
+            objects=objects.with_columns(groups),
+            values=spellings["value"].filter(stands),
+            fact_object=spellings["object"].to_numpy()[stands],
+            fact_known=fact_known,
+            claim_provider=claim_provider[counts],
+            claim_fact=standing[claim_spelling],
+        )._compacted()
 
     def restrict(self, attributes: Collection[str] = (), exclude: Collection[str] = ()) -> Self:
         """Keep the given attributes (all, if none is given) and leave out some providers."""
@@ -110,15 +117,37 @@ class Claims:
             raise UsageError(f"There is no attribute {name!r}. There are: {', '.join(names)}.")
         for name in set(exclude).difference(self.providers):
             raise UsageError(f"There is no provider {name!r} to exclude.")
-        wanted = self.facts["attribute"].is_in(list(attributes or names)).to_numpy()
+        wanted = self.objects["attribute"].is_in(list(attributes or names)).to_numpy()
         excluded = self.providers.is_in(list(exclude)).to_numpy()
-        kept = wanted[self.claim_fact] & ~excluded[self.claim_provider]
-        return self.assemble(
-            self.attributes,
-            self.providers,
-            self.facts.with_columns(known=self.fact_known & wanted),
-            self.claim_provider[kept],
-            self.claim_fact[kept],
+        kept = wanted[self.claim_object] & ~excluded[self.claim_provider]
+        return replace(
+            self,
+            fact_known=self.fact_known & wanted[self.fact_object],
+            claim_provider=self.claim_provider[kept],
+            claim_fact=self.claim_fact[kept],
+        )._compacted()
+
+    def _compacted(self) -> Self:
+        """Sort the claims and the attributes, and drop the rows that nothing refers to."""
+        in_use = self.fact_known.copy()
+        in_use[self.claim_fact] = True
+        facts = np.flatnonzero(in_use)
+        fact_object, objects = numbered(self.fact_object[facts])
+        claim_provider, providers = numbered(self.claim_provider)
+        bits = len(providers).bit_length()
+        claims = np.sort(renumbering(facts, len(in_use))[self.claim_fact] << bits | claim_provider)
+        kept = self.objects[objects]
+        names = set(encoded(kept["attribute"])[1])
+        attributes = (each for each in self.attributes if each.name in names)
+        return type(self)(
+            attributes=tuple(sorted(attributes, key=lambda each: each.name)),
+            providers=self.providers.gather(providers).alias("provider"),
+            objects=kept,
+            values=self.values.gather(facts),
+            fact_object=fact_object,
+            fact_known=self.fact_known[facts],
+            claim_provider=claims & (1 << bits) - 1,
+            claim_fact=claims >> bits,
         )
 
     @cached_property
@@ -134,5 +163,30 @@ class Claims:
     @cached_property
     def object_attribute(self) -> Ints:
         """(O,) positions in `attributes`."""
-        names = pl.Series([attribute.name for attribute in self.attributes], dtype=pl.String)
-        return positions(self.objects["attribute"], names)
+        return ranked(self.objects["attribute"])[0]
+
+
+def _numbered_objects(rows: pl.DataFrame) -> tuple[Ints, pl.DataFrame]:
+    """Return each row's place among the distinct (object, attribute), and those in order."""
+    (name, names), (attribute, attributes) = ranked(rows["object"]), ranked(rows["attribute"])
+    number, name, attribute = distinct_pairs(name, attribute)
+    return number, pl.DataFrame([names.gather(name), attributes.gather(attribute)])
+
+
+def _spellings(
+    row_object: Ints, values: pl.Series, objects: pl.DataFrame, attributes: Iterable[Attribute]
+) -> tuple[Ints, pl.DataFrame]:
+    """Return each row's place among the distinct (object, value), and those in order.
+
+    Spellings of one fact share a number, in the column `fact`.
+    """
+    row_value, distinct = ranked(values)
+    row_spelling, owner, value = distinct_pairs(row_object, row_value)
+    attribute, names = encoded(objects["attribute"])
+    pair, attribute, paired = distinct_pairs(attribute[owner], value)
+    pairs = pl.DataFrame([names.gather(attribute), distinct.gather(paired)])
+    key = encoded(pairs.select(fact_key(attributes)).to_series())[0]
+    fact = distinct_pairs(owner, key[pair])[0]
+    return row_spelling, pl.DataFrame(
+        {"object": owner, "value": distinct.gather(value), "fact": fact}
+    )

@@ -1,6 +1,7 @@
 """Which of several statements about one thing counts, and which spellings are one fact."""
 
 from collections.abc import Iterable, Sequence
+from typing import Literal
 
 import numpy as np
 import polars as pl
@@ -11,6 +12,7 @@ CLAIM_KEY = ["provider", *OBJECT_KEY]
 FACT_KEY = [*OBJECT_KEY, "key"]
 LINK_KEY = ["truster", "trustee"]
 RATING_KEY = ["rater", "contributor", "item", "occurrence"]
+ODD_SPACE = r"\s{2,}|[^\S ]"
 
 
 def is_latest(rows: pl.DataFrame, key: Sequence[str]) -> pl.Series:
@@ -19,6 +21,8 @@ def is_latest(rows: pl.DataFrame, key: Sequence[str]) -> pl.Series:
     A row supersedes those before it, unless both have times and it is the older.
     """
     contested = _may_recur(rows, key)
+    if not contested.any():
+        return ~contested
     rivals = rows.select(*key, "time").with_row_index().filter(contested)
     last_undated = pl.col("index").filter(pl.col("time").is_null()).max().over(key)
     winners = (
@@ -26,7 +30,7 @@ def is_latest(rows: pl.DataFrame, key: Sequence[str]) -> pl.Series:
         .sort("time", "index")
         .unique(key, keep="last")
     )
-    return (~contested).scatter(winners["index"], True).alias("latest")
+    return (~contested).scatter(winners["index"], True)
 
 
 def with_occurrence(ratings: pl.DataFrame) -> pl.DataFrame:
@@ -38,9 +42,15 @@ def with_occurrence(ratings: pl.DataFrame) -> pl.DataFrame:
     return ratings.with_columns(occurrence=pl.when(pl.col("item").is_null()).then(identity))
 
 
+def normalized(text: pl.Expr, form: Literal["NFC", "NFKC"]) -> pl.Expr:
+    """Put text in a Unicode normal form. That is slow, and ASCII has no need of it."""
+    beyond_ascii = pl.when(text.str.len_bytes() != text.str.len_chars()).then(text)
+    return beyond_ascii.str.normalize(form).fill_null(text)
+
+
 def tidy(text: pl.Expr) -> pl.Expr:
     """Drop the differences of spacing and Unicode composition."""
-    return text.str.normalize("NFC").str.replace_all(r"\s{2,}|[^\S ]", " ").str.strip_chars()
+    return normalized(text, "NFC").str.replace_all(ODD_SPACE, " ").str.strip_chars()
 
 
 def fold(text: pl.Expr) -> pl.Expr:
@@ -58,20 +68,31 @@ def fact_key(attributes: Iterable[Attribute], column: str = "value") -> pl.Expr:
 
 def commonest_spellings(rows: pl.DataFrame, key: Sequence[str]) -> pl.DataFrame:
     """Return each `key` with the `value` whose rows have the most `votes`."""
+    spellings = rows.group_by(*key, "value").agg(pl.col("votes").sum().cast(pl.Int64))
+    return spellings.filter(is_commonest(spellings, key)).drop("votes")
+
+
+def is_commonest(spellings: pl.DataFrame, key: Sequence[str]) -> pl.Series:
+    """Mark the one `value` of each key that has the most `votes`. Mixed case breaks a tie."""
+    contested = _may_recur(spellings, key)
+    if not contested.any():
+        return ~contested
     value = pl.col("value")
     one_case = (value == value.str.to_uppercase()) | (value == value.str.to_lowercase())
-    spellings = rows.group_by(*key, "value").agg(pl.col("votes").sum().cast(pl.Int64))
-    contested = _may_recur(spellings, key)
     winners = (
-        spellings.filter(contested)
+        spellings.with_row_index()
+        .filter(contested)
         .sort(-pl.col("votes"), one_case, value)
         .unique(key, keep="first")
     )
-    return pl.concat([spellings.filter(~contested), winners]).drop("votes")
+    return (~contested).scatter(winners["index"], True)
 
 
 def _may_recur(rows: pl.DataFrame, key: Sequence[str]) -> pl.Series:
     """Mark the rows whose key may stand twice. Few do, and hashes find them without text's cost."""
-    hashes = rows.select(key).hash_rows()
+    hashes = rows[list(key)].hash_rows()
     ordered = np.sort(hashes.to_numpy())
-    return hashes.is_in(pl.Series(ordered[1:][ordered[1:] == ordered[:-1]]).implode())
+    repeated = ordered[1:][ordered[1:] == ordered[:-1]]
+    if not len(repeated):
+        return pl.Series(np.zeros(len(rows), bool))
+    return hashes.is_in(pl.Series(repeated).implode())

@@ -10,12 +10,11 @@ from scipy import sparse
 
 from graphtrust.errors import UsageError
 from graphtrust.evidence import Claims, Floats, Ints
-from graphtrust.evidence.arrays import positions, renumbering
+from graphtrust.evidence.arrays import distinct_pairs, ranked, renumbering
 from graphtrust.facts import kmeans
 from graphtrust.facts.finders.driver import Finder, iterate
 from graphtrust.facts.finders.votes import Votes
 from graphtrust.facts.options import FindOptions
-from graphtrust.facts.segments import distinct_pairs
 
 PAPER_CLUSTERS = 5
 MOST_ACFF_ROUNDS = 10
@@ -45,9 +44,8 @@ class Clusters:
                 "The clustering given needs groups, and no object has one: "
                 "load the claims with a group column, or choose another clustering."
             )
-        groups = claims.objects["group"].fill_null(NO_GROUP)
-        names = groups.unique().sort()
-        return cls(names, positions(groups, names))
+        of_object, names = ranked(claims.objects["group"].fill_null(NO_GROUP))
+        return cls(names, of_object)
 
     @property
     def keys(self) -> Floats:

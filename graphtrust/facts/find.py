@@ -1,5 +1,9 @@
 """Find the facts: choose the method and the clusters, run, and name the result."""
 
+from collections.abc import Iterator
+
+import numpy as np
+
 from graphtrust import progress
 from graphtrust.errors import UsageError
 from graphtrust.evidence import Claims
@@ -11,7 +15,6 @@ from graphtrust.facts.model import run as model
 from graphtrust.facts.options import FindOptions
 from graphtrust.facts.outcome import Outcome
 from graphtrust.facts.result import FactResult
-from graphtrust.facts.tables import tabulate
 
 
 def find(claims: Claims, options: FindOptions) -> FactResult:
@@ -20,7 +23,16 @@ def find(claims: Claims, options: FindOptions) -> FactResult:
     if not len(claims.claim_fact):
         raise UsageError("There are no claims to weigh. Load some, or exclude fewer providers.")
     with progress.step("Finding facts"):
-        return tabulate(claims, _run(claims, options), options)
+        outcome = _run(claims, options)
+    return FactResult(
+        claims,
+        outcome,
+        method=options.method,
+        clustering=options.chosen_clustering,
+        settings=options.constants,
+        seed=options.seed,
+        notes=tuple(_notes(claims, outcome, options)),
+    )
 
 
 def _run(claims: Claims, options: FindOptions) -> Outcome:
@@ -41,3 +53,11 @@ def _fixed_clusters(claims: Claims, options: FindOptions, finder: Finder | None)
         return Clusters.given(claims)
     finder = finder or FINDERS["truthfinder"](claims, FindOptions("truthfinder").constants)
     return by_trust(claims, finder, options)
+
+
+def _notes(claims: Claims, outcome: Outcome, options: FindOptions) -> Iterator[str]:
+    if np.bincount(claims.claim_object).max() == 1 and not claims.fact_known.any():
+        yield "No object has two providers, so nothing could be learnt about whom to trust."
+    if options.clusters and outcome.clusters and len(outcome.clusters.names) < options.clusters:
+        filled = len(outcome.clusters.names)
+        yield f"Of the {options.clusters} clusters asked for, the objects fell into {filled}."

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from graphtrust.evidence import Bools, Claims, Floats, Ints
-from graphtrust.facts.segments import Segments, numbered, ranges
+from graphtrust.evidence.arrays import encoded, numbered
+from graphtrust.facts.segments import Segments, ranges
 from graphtrust.values import value_type
 
 ALL_PAIRS_UP_TO = 32
@@ -36,15 +37,19 @@ def nearness(claims: Claims, wanted: Bools | None = None) -> Nearness:
     support = np.bincount(claims.claim_fact, minlength=len(claims.values))
     found = [(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0))]
     for name, facts in facts_by_type(claims, contested):
-        kind, values = value_type(name), claims.values.gather(facts)
+        kind = value_type(name)
+        value, values = encoded(claims.values.gather(facts))
         rivals = Segments(numbered(claims.fact_object[facts])[0])
         pairs = [_all_pairs(rivals)]
         if rivals.sizes.max() > ALL_PAIRS_UP_TO:
-            pairs.append(_some_pairs(rivals, support[facts], kind.positions(values)))
+            places = kind.positions(values)
+            pairs.append(
+                _some_pairs(rivals, support[facts], None if places is None else places[value])
+            )
         claimed, implied = np.concatenate(pairs, axis=1)
         for start in range(0, len(claimed), PAIRS_AT_ONCE):
             left, right = (side[start : start + PAIRS_AT_ONCE] for side in (claimed, implied))
-            similarity = kind.similarity(values, left, right)
+            similarity = kind.similarity(values, value[left], value[right])
             alike = similarity > 0
             found.append((facts[left[alike]], facts[right[alike]], similarity[alike]))
     return Nearness(*(np.concatenate(column) for column in zip(*found, strict=True)))

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
+import polars as pl
 
 from graphtrust.evidence import Claims, Floats, Ints
 from graphtrust.facts.clusters import EVERYWHERE, Clusters, cluster_key, trust_vectors
@@ -28,7 +29,7 @@ def run(claims: Claims, finder: Finder, clusters: Clusters | None) -> Outcome:
         confidence=finder.confidence(votes, score),
         trust=overall.trust,
         trials=votes.source_claims.astype(np.float64),
-        provider_parameters=lists([everywhere], len(owner)),
+        provider_parameters=pl.Series(everywhere[1]).arr.to_list(),
         parameters={},
         convergence={"rounds": overall.rounds, "converged": overall.converged},
     )

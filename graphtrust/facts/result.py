@@ -9,6 +9,7 @@ import polars as pl
 
 from graphtrust.errors import NotFoundError, StateError
 from graphtrust.evidence import DEFAULT_ATTRIBUTE, Claims
+from graphtrust.facts.tables import Tables
 
 SHOWN_ROWS = 10
 
@@ -40,23 +41,13 @@ class Fitted:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class FactResult:
-    """The result of finding facts. What is undefined is null, never NaN."""
+class FactResult(Tables):
+    """The result of finding facts: its frames, and how it was found."""
 
-    facts: pl.DataFrame  # object, attribute, value, confidence, tied: a row per object
-    candidates: pl.DataFrame  # object, attribute, value, confidence, score, best: a row per fact
-    objects: pl.DataFrame  # object, attribute, cluster, priority, parameters
-    providers: pl.DataFrame  # provider, claims, trust, trust_sd, copier, constant: best first
-    provider_parameters: pl.DataFrame  # provider, parameters
-    clusters: pl.DataFrame  # cluster, size, top_providers
-    cluster_trust: pl.DataFrame  # cluster, provider, trust, rank, claims
-    copies: pl.DataFrame  # provider, original, probability
-    parameters: Mapping[str, Any]
     method: str
     clustering: str
     settings: Mapping[str, float]
     seed: int
-    convergence: Mapping[str, Any]
     notes: tuple[str, ...]
 
     def fitted(self, name: str, attribute: str = DEFAULT_ATTRIBUTE) -> Fitted:

@@ -1,4 +1,4 @@
-"""Sums and maxima over runs of adjacent rows, and the numbering of distinct keys."""
+"""Sums and maxima over runs of adjacent rows."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,6 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from graphtrust.evidence import Floats, Ints
+from graphtrust.evidence.arrays import distinct_pairs, numbered
+
+__all__ = ["Segments", "distinct_pairs", "numbered", "ranges", "ratio", "total"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +51,8 @@ def total(index: Ints, weights: Floats, size: int) -> Floats:
 
 def ratio(top: Floats, bottom: Floats | Ints, otherwise: float = 0.0) -> Floats:
     """Divide, with `otherwise` where the divisor is 0."""
+    if bottom.all():
+        return np.divide(top, bottom, dtype=np.float64)
     out = np.full(np.broadcast_shapes(top.shape, bottom.shape), otherwise, np.float64)
     np.divide(top, bottom, out=out, where=bottom != 0)
     return out
@@ -56,19 +61,3 @@ def ratio(top: Floats, bottom: Floats | Ints, otherwise: float = 0.0) -> Floats:
 def ranges(starts: Ints, sizes: Ints) -> Ints:
     """Join `arange(start, start + size)` for each start and size."""
     return np.arange(sizes.sum()) + np.repeat(starts - np.cumsum(sizes) + sizes, sizes)
-
-
-def numbered(keys: Ints) -> tuple[Ints, Ints]:
-    """Number the distinct keys in ascending order: each row's number, and each number's key."""
-    if keys.max(initial=0) <= 4 * len(keys):  # few enough possible keys to count without sorting
-        present = np.bincount(keys) > 0
-        return (np.cumsum(present) - 1)[keys], np.flatnonzero(present)
-    distinct, number = np.unique(keys, return_inverse=True)
-    return number, distinct
-
-
-def distinct_pairs(major: Ints, minor: Ints) -> tuple[Ints, Ints, Ints]:
-    """Number the distinct pairs in ascending order: each row's number, and each pair's halves."""
-    width = int(minor.max(initial=0)) + 1
-    number, distinct = numbered(major * width + minor)
-    return number, distinct // width, distinct % width

@@ -11,11 +11,13 @@ from graphtrust.readers import vocabulary
 from graphtrust.readers.inference import PLACEHOLDER, infer_types
 from graphtrust.readers.rows import Rows
 from graphtrust.readers.table import listed, quoted
+from graphtrust.readers.texts import Texts
 from graphtrust.values import value_type
 from graphtrust.values.base import TEXT
 from graphtrust.values.number import SHOWN
 
 ATTRIBUTE = pl.col("attribute")
+_IS_CLAIMED = (pl.col("claims").sum() > 0).over("attribute")
 STAMP = "time"  # in `--type time=date:dmy`, the column that says when a row was stated
 
 
@@ -43,9 +45,10 @@ def loose(name: str) -> str:
     return " ".join(name.casefold().split())
 
 
-def name_attributes(parts: Sequence[Rows], settled: Sequence[Attribute]) -> list[pl.Series]:
+def name_attributes(parts: Sequence[Rows], settled: Sequence[Attribute]) -> list[pl.Expr]:
     """Return each part's attribute column, with one spelling for each name, and no nulls."""
-    found = [set(part.frame["attribute"].unique()) for part in parts]
+    given = [part.frame["attribute"] for part in parts]
+    found = [set(each.unique() if each.count() else each.head(1)) for each in given]
     claimed = {
         name or DEFAULT_ATTRIBUTE
         for part, names in zip(parts, found, strict=True)
@@ -56,7 +59,7 @@ def name_attributes(parts: Sequence[Rows], settled: Sequence[Attribute]) -> list
     spelling = {loose(name): name for name in sorted(set().union(*found) - {None}) + held}
     held = sorted({spelling[loose(name)] for name in held})
     columns = []
-    for part, names in zip(parts, found, strict=True):
+    for part, column, names in zip(parts, given, found, strict=True):
         chosen = {name: spelling[loose(name)] for name in names if name}
         only = DEFAULT_ATTRIBUTE
         if part.kind == "answers" and held:
@@ -70,10 +73,10 @@ def name_attributes(parts: Sequence[Rows], settled: Sequence[Attribute]) -> list
             is_word = only == DEFAULT_ATTRIBUTE or not any(map(vocabulary.meaning, chosen))
             if part.is_wide and len(held) == 1 == len(names) and is_word:
                 chosen = dict.fromkeys(chosen, only)
-        column = part.frame["attribute"]
         if any(old != new for old, new in chosen.items()):
-            column = column.replace(chosen)
-        columns.append(column.fill_null(only))
+            columns.append(pl.lit(column).replace(chosen).fill_null(only))
+        else:
+            columns.append(pl.lit(column).fill_null(only) if chosen else pl.lit(only))
     return columns
 
 
@@ -96,13 +99,13 @@ def stated_types(
 
 
 def settle_attributes(
-    rows: pl.DataFrame, stated: Mapping[str, Stated], settled: Sequence[Attribute]
+    texts: Texts, stated: Mapping[str, Stated], settled: Sequence[Attribute]
 ) -> dict[str, Attribute]:
-    """Return each attribute of `rows`, as it was settled before, or is stated, or looks.
+    """Return each attribute, as it was settled before, or is stated, or looks.
 
     Answers have no say where there are claims, so that gold never shapes what a method sees.
     """
-    names = rows["attribute"].unique().sort()
+    names = set(texts.attributes)
     attributes = {each.name: each for each in settled if each.name in names}
     for name, attribute in attributes.items():
         if name in stated and stated[name].type != attribute.type:
@@ -112,36 +115,43 @@ def settle_attributes(
             )
     # Numbers that have had no unit so far may still learn theirs.
     closed = [name for name, each in attributes.items() if each.type != "number" or each.learnt]
-    rows = rows.filter(TEXT.is_not_null(), ~ATTRIBUTE.is_in(closed))
-    is_claim = pl.col("provider").is_not_null()
-    claimed = rows.filter(is_claim)["attribute"].unique()
-    has_say = is_claim | ~ATTRIBUTE.is_in(claimed.implode())
+    distinct = texts.distinct.drop_nulls("text")
+    if closed:
+        distinct = distinct.filter(~ATTRIBUTE.is_in(closed))
+    deciding = distinct.with_columns(len=distinct["claims"])
+    if distinct["answers"].sum():
+        say = pl.when(_IS_CLAIMED).then("claims").otherwise("answers")
+        deciding = distinct.with_columns(len=say).filter(pl.col("len") > 0)
     attributes = {name: Attribute(name, each.type) for name, each in stated.items()} | attributes
-    unknown = rows.filter(has_say, ~ATTRIBUTE.is_in(list(attributes)))
+    unknown = deciding.filter(~ATTRIBUTE.is_in(list(attributes)))
     if len(unknown):
-        attributes |= {each.name: each for each in infer_types(unknown)}
-    attributes |= _taught(attributes, rows.filter(has_say), stated, {each.name for each in settled})
+        attributes |= {each.name: each for each in infer_types(unknown, texts.rows)}
+    attributes |= _taught(attributes, deciding, stated, {each.name for each in settled})
     # The unit of answers to bare numbers changes no claim, and lets "$5" meet "5".
     bare = {
         name: each for name, each in attributes.items() if each.type == "number" and not each.learnt
     }
-    attributes |= _taught(bare, rows.filter(~has_say), stated, bare)
-    return {name: attributes.get(name, Attribute(name)) for name in names}
+    if bare:
+        attributes |= _taught(
+            bare, distinct.filter(_IS_CLAIMED, pl.col("answers") > 0), stated, bare
+        )
+    return {name: attributes.get(name, Attribute(name)) for name in sorted(names)}
 
 
 def _taught(
     attributes: Mapping[str, Attribute],
-    rows: pl.DataFrame,
+    texts: pl.DataFrame,
     stated: Mapping[str, Stated],
     bare: Collection[str],
 ) -> dict[str, Attribute]:
-    """Return the attributes that learn something from `rows`. Numbers that were `bare` stay so."""
+    """Return the attributes that learn from their distinct `texts`. `bare` numbers stay so."""
     learners = [name for name, each in attributes.items() if each.type not in ("text", "date")]
-    rows = rows.select("attribute", "text").filter(ATTRIBUTE.is_in(learners))
-    telling = rows.filter(~TEXT.str.contains(rf"^[-0-9.]+$|{PLACEHOLDER}"))["attribute"].unique()
-    rows = rows.filter(ATTRIBUTE.is_in(telling.implode()), ~TEXT.str.contains(PLACEHOLDER))
+    if not learners:
+        return {}
+    texts = texts.filter(ATTRIBUTE.is_in(learners), ~TEXT.str.contains(PLACEHOLDER))
+    telling = texts.filter(~TEXT.str.contains("^[-0-9.]+$"))["attribute"].unique()
     taught = {}
-    for own in rows.unique().partition_by("attribute"):
+    for own in texts.filter(ATTRIBUTE.is_in(telling.implode())).partition_by("attribute"):
         name = own["attribute"][0]
         kind = value_type(attributes[name].type)
         learnt = dict(kind.learn(own["text"], name))

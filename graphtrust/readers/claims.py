@@ -1,31 +1,33 @@
 """Reading the values of claims and answers as their attributes' types."""
 
 import json
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 import polars as pl
 
 from graphtrust.errors import InputError
 from graphtrust.evidence import Attribute, Skipped
+from graphtrust.evidence.arrays import encoded, numbered
 from graphtrust.readers.attributes import ATTRIBUTE, Stated
 from graphtrust.readers.inference import PLACEHOLDER
 from graphtrust.readers.rows import Rows, skipped
 from graphtrust.readers.styles import settle_styles
 from graphtrust.readers.table import option, quoted
-from graphtrust.values import ValueType, value_type
-from graphtrust.values.base import TEXT, Learnt, by_distinct
+from graphtrust.readers.texts import Texts
+from graphtrust.values import value_type
+from graphtrust.values.base import TEXT
 
 VALUE = pl.col("value")
 
 
 def with_values(
-    rows: pl.DataFrame,
+    texts: Texts,
     parts: Sequence[Rows],
     attributes: Mapping[str, Attribute],
     stated: Mapping[str, Stated],
 ) -> pl.DataFrame:
-    """Add each text's canonical `value`, which is null where the text is not of its type."""
+    """Return the rows with each text's canonical `value`, or null if it is not of its type."""
     # Where days are dropped, their order does not matter.
     styles = {name: "dmy" for name, each in attributes.items() if each.learnt.get("dated") is False}
     styles |= {
@@ -33,41 +35,29 @@ def with_values(
         for name, each in stated.items()
         if each.style in value_type(each.type).styles
     }
-    values = rows["text"].clear(len(rows)).alias("value")
-    indexed = rows.with_row_index("row")
-    for type_name in sorted({attribute.type for attribute in attributes.values()}):
-        kind = value_type(type_name)
-        alike = defaultdict(list)  # attributes that learnt the same are read together
-        for attribute in attributes.values():
-            if attribute.type == type_name:
-                alike[json.dumps(attribute.learnt, sort_keys=True)].append(attribute.name)
-        lesson = {name: at for at, names in enumerate(alike.values()) for name in names}
-        own = (
-            indexed.filter(ATTRIBUTE.is_in(list(lesson)))
-            if len(lesson) < len(attributes)
-            else indexed
-        )
-        style = settle_styles(kind, own, parts, styles) if kind.styles else pl.lit(None, pl.String)
-        own = own.select(
-            "row",
-            "text",
-            style=style,
-            lesson=ATTRIBUTE.replace_strict(lesson) if len(alike) > 1 else 0,
-        )
-        lessons = [attributes[names[0]].learnt for names in alike.values()]
-        for group in own.partition_by("style", "lesson"):
-            read = _read(kind, group["text"], lessons[group["lesson"][0]], group["style"][0])
-            values.scatter(group["row"], read)
-    return rows.with_columns(values)
+    values = _read(texts.distinct, attributes, None).gather(texts.place)
+    for name in sorted({each.type for each in attributes.values() if value_type(each.type).styles}):
+        own = [each.name for each in attributes.values() if each.type == name]
+        for doubts in settle_styles(value_type(name), own, texts, parts, styles):
+            number, distinct = numbered(texts.place[doubts["row"]])
+            read = _read(texts.distinct[distinct], attributes, doubts["style"][0])
+            values.scatter(doubts["row"], read.gather(number))
+    return texts.rows.with_columns(value=values)
 
 
-def _read(kind: ValueType, texts: pl.Series, learnt: Learnt, style: str | None) -> pl.Series:
-    def parse(distinct: pl.Series) -> pl.Series:
-        if kind.name == "names":
-            distinct = distinct.set(distinct.str.contains(PLACEHOLDER), None)
-        return kind.parse(distinct, learnt, style)
-
-    return by_distinct(texts, parse)
+def _read(texts: pl.DataFrame, attributes: Mapping[str, Attribute], style: str | None) -> pl.Series:
+    """Parse each `text` as its `attribute`. Attributes that learnt the same are read together."""
+    number, names = encoded(texts["attribute"])
+    owners = [attributes[name] for name in names]
+    lessons = [json.dumps([each.type, each.learnt], sort_keys=True) for each in owners]
+    lesson = encoded(pl.Series(lessons, dtype=pl.String))[0][number]
+    values = texts["text"].clear(len(texts))
+    for rows in np.split(np.argsort(lesson, kind="stable"), np.bincount(lesson).cumsum())[:-1]:
+        owner, own = owners[number[rows[0]]], texts["text"].gather(rows)
+        if owner.type == "names":
+            own = own.set(own.str.contains(PLACEHOLDER), None)
+        values.scatter(rows, value_type(owner.type).parse(own, owner.learnt, style))
+    return values
 
 
 def without_misfits(
@@ -83,9 +73,9 @@ def without_misfits(
     are half or more of an object's claims, if nobody stated the type. Under a stated type no claim
     can match such a text, so as gold it is left out too.
     """
-    misfit = VALUE.is_null() & TEXT.is_not_null()
-    if not rows.select(misfit.any()).item():
+    if rows["value"].count() == rows["text"].count():
         return rows, []
+    misfit = VALUE.is_null() & TEXT.is_not_null()
     rows = rows.with_columns(odd=misfit & ~pl.when(misfit).then(TEXT).str.contains(PLACEHOLDER))
     is_claim, is_stated, odd = (
         pl.col("provider").is_not_null(),

@@ -98,7 +98,8 @@ def short_moments(texts: pl.Series) -> pl.Series:
 
 
 def distinct_texts(columns: Iterable[pl.Series]) -> pl.Series:
-    return pl.concat([pl.Series(dtype=pl.String), *(each.alias("") for each in columns)]).unique()
+    texts = [each.alias("") for each in columns]
+    return pl.concat(texts).unique() if texts else pl.Series(dtype=pl.String)
 
 
 def _table(

@@ -64,23 +64,22 @@ def with_header(body: Table, header: Sequence[str | None]) -> Table:
     width = max((at + 1 for at, name in enumerate(header) if name), default=0)
     columns: dict[str, pl.Series] = {}
     for at, (cell, column) in enumerate(zip(header, body.cells, strict=True)):
-        filled = column.is_not_null()
         name = " ".join((cell or "").split())
         if name == "*" or name.startswith("^"):  # polars would take it for a pattern
             name = f" {name}"
-        if name in columns and not filled.any():
+        if name in columns and not column.count():
             continue
         if name in columns and not column.equals(columns[name]):
             raise InputError(f"{body.source} has two columns called {quoted(name)}. Rename one.")
         if name:
             columns[name] = column
-        elif at >= width and body.separator and filled.any():
-            row = filled.arg_true()[0]
+        elif at >= width and body.separator and column.count():
+            row = column.is_not_null().arg_true()[0]
             raise InputError(
                 f"{body.source}, line {body.lines[row]}: {quoted(column[row])} stands beyond the "
                 f"last column. Put quotes around a cell that holds {body.separator!r}, "
                 "or give that column a header."
             )
-        elif filled.any():
+        elif column.count():
             columns[f"{UNNAMED}{at + 1}"] = column
     return replace(body, cells=pl.DataFrame(columns), headed=True)

@@ -2,12 +2,14 @@
 
 from typing import Any
 
+import numpy as np
 import polars as pl
 
 from graphtrust.evidence import Attribute
+from graphtrust.evidence.arrays import encoded
 from graphtrust.readers import vocabulary
 from graphtrust.values import calendar, units, value_type
-from graphtrust.values.base import TEXT
+from graphtrust.values.base import TEXT, evaluate, matching
 from graphtrust.values.number import written_units
 
 # What stands in a column of numbers, dates or names for "no value". In text, these are values.
@@ -25,46 +27,50 @@ _DATE_SHAPE = (
 _WHOLE = r"^-?[0-9]+(?:\.0)?$"
 
 
-def infer_types(rows: pl.DataFrame) -> list[Attribute]:
-    """Return a type for each attribute of `rows` (object, attribute, text), in any order."""
-    counts = rows.group_by("attribute", "text").len()
-    counts = counts.filter(TEXT.hash().rank("ordinal").over("attribute") <= TEXTS_EXAMINED)
-    counts = counts.filter(~TEXT.str.contains(PLACEHOLDER))
-    texts = counts["text"]
-    maybe_date = TEXT.str.contains(_DATE_SHAPE) | TEXT.str.contains(calendar.MONTH_NAME)
-    dated = counts.select(pl.when(maybe_date).then(TEXT)).to_series()
-    timed = counts.select(
-        pl.when(TEXT.str.contains(r"(?i)\d:\d\d|\d ?[ap]\.?m\b")).then(TEXT)
-    ).to_series()
-    whole = pl.when(TEXT.str.contains(_WHOLE)).then(TEXT.cast(pl.Float64, strict=False))
-    clock = pl.lit(value_type("time").parse(timed, {}) if timed.count() else timed)
-    marks = {
-        "number": pl.lit(written_units(texts)).is_in(["", *units.KNOWN]),
-        "date": pl.lit(
-            value_type("date").parse(dated, {}) if dated.count() else dated
-        ).is_not_null(),
-        "time": clock.is_not_null() & _only_times(),
-        "of_day": ~clock.str.ends_with("T00:00"),
-        "whole": whole.is_not_null(),
-        "code": TEXT.str.contains(r"^(?:0[0-9][0-9 ]*|\+[0-9 ]{8,}|[0-9]{13,})$"),
-        "serial": whole.is_between(10_000, 69_999).fill_null(False),  # a spreadsheet's dates
-        "round": TEXT.str.ends_with("00"),
-        "wordy": TEXT.str.contains(r"^\D*\p{L}[ ,.]+\p{L}\D*$"),
+def infer_types(counts: pl.DataFrame, rows: pl.DataFrame) -> list[Attribute]:
+    """Return the type of each attribute that has a telling text, in any order.
+
+    `counts` has each distinct attribute and text, with its `len` in `rows`.
+    """
+    if len(counts) > TEXTS_EXAMINED:
+        counts = counts.filter(TEXT.hash().rank("ordinal").over("attribute") <= TEXTS_EXAMINED)
+    counts = counts.filter(~counts["text"].str.contains(PLACEHOLDER))
+    texts, size = counts["text"], counts["len"].to_numpy()
+    attribute, names = encoded(counts["attribute"])
+    amounts = matching(texts, _WHOLE).cast(pl.Float64, strict=False)
+    sizes = np.bincount(attribute, size)
+    profiles = {"attribute": names.to_list(), "rows": sizes.tolist()}
+    for marks in pl.DataFrame(_marks(texts, amounts)).fill_null(False):
+        profiles[marks.name] = (np.bincount(attribute, size * marks.to_numpy()) / sizes).tolist()
+    order = np.argsort(attribute)
+    profiles["amounts"] = np.split(amounts.to_numpy()[order], np.bincount(attribute).cumsum())[:-1]
+    return [
+        _decide(dict(zip(profiles, each, strict=True)), rows)
+        for each in zip(*profiles.values(), strict=True)
+    ]
+
+
+def _marks(texts: pl.Series, amounts: pl.Series) -> dict[str, pl.Series]:
+    """Say what each text looks like. `amounts` are those of the whole numbers."""
+    dates = matching(texts, f"{_DATE_SHAPE}|(?:{calendar.MONTH_NAME})")
+    is_time = of_day = texts.str.contains(r"(?i)\d:\d\d|\d ?[ap]\.?m\b")
+    if dates.count():
+        dates = value_type("date").parse(dates, {})
+    if is_time.any():
+        times = value_type("time").parse(texts.set(~is_time, None), {})
+        is_time = times.is_not_null() & evaluate(texts, _only_times())
+        of_day = ~times.str.ends_with("T00:00")
+    return {
+        "number": written_units(texts).is_in(["", *units.KNOWN]),
+        "date": dates.is_not_null(),
+        "time": is_time,
+        "of_day": of_day,
+        "whole": amounts.is_not_null(),
+        "code": texts.str.contains(r"^(?:0[0-9][0-9 ]*|\+[0-9 ]{8,}|[0-9]{13,})$"),
+        "serial": amounts.is_between(10_000, 69_999),  # a spreadsheet's dates
+        "round": texts.str.ends_with("00"),
+        "wordy": texts.str.contains(r"^\D*\p{L}[ ,.]+\p{L}\D*$"),
     }
-    size = pl.col("len")
-    profiles = (
-        counts.with_columns(**marks, amount=whole)
-        .group_by("attribute")
-        .agg(
-            *((size.filter(name).sum() / size.sum()).alias(name) for name in marks),
-            rows=size.sum(),
-            distinct=pl.col("amount").drop_nulls().n_unique(),
-            low=pl.col("amount").min(),
-            high=pl.col("amount").max(),
-        )
-    )
-    found = {each["attribute"]: _decide(each, rows) for each in profiles.iter_rows(named=True)}
-    return [found.get(name, Attribute(name)) for name in rows["attribute"].unique()]
 
 
 def _only_times() -> pl.Expr:
@@ -100,7 +106,8 @@ def _holds_codes(profile: dict[str, Any], rows: pl.DataFrame) -> bool:
         return True
     if profile["whole"] < profile["number"]:
         return False
-    low, high, distinct = profile["low"], profile["high"], profile["distinct"]
+    amounts = np.unique(profile["amounts"][~np.isnan(profile["amounts"])])
+    low, high, distinct = amounts[0], amounts[-1], len(amounts)
     if low >= 10_000 and len(f"{low:.0f}") == len(f"{high:.0f}"):
         return bool(profile["round"] < 1 - MOST and not _misses_are_near(profile, rows))
     if max(-low, high) <= 10 or (distinct <= 12 and profile["rows"] >= 20 * distinct):
@@ -112,12 +119,11 @@ def _holds_codes(profile: dict[str, Any], rows: pl.DataFrame) -> bool:
 def _misses_are_near(profile: dict[str, Any], rows: pl.DataFrame) -> bool:
     """Tell whether rival values of one object lie much closer together than values at large."""
     amount = TEXT.cast(pl.Float64, strict=False).alias("amount")
-    facts = (
-        rows.filter(pl.col("attribute") == profile["attribute"])
-        .select("object", amount)
-        .drop_nulls()
-        .unique()
+    own = rows.select("provider", "object", "attribute", "text").filter(
+        attribute=profile["attribute"]
     )
+    claims = own.drop_nulls("provider")
+    facts = (claims if len(claims) else own).select("object", amount).drop_nulls().unique()
     spreads = facts.group_by("object").agg(pl.col("amount").std())["amount"].drop_nulls()
     within, overall = spreads.median(), facts["amount"].std()
     return isinstance(within, float) and isinstance(overall, float) and within < overall / 3

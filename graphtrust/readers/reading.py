@@ -32,8 +32,14 @@ from graphtrust.readers.roles import check_roles
 from graphtrust.readers.rows import Rows, extract, skipped
 from graphtrust.readers.sources import Source, open_tables
 from graphtrust.readers.stamps import read_stamps
+from graphtrust.readers.texts import Texts
 from graphtrust.values import value_type
 from graphtrust.values.base import DOUBTFUL
+
+# Claims and answers before their values are read. `text` is `written` less what a format ignores.
+_STACKED = pl.DataFrame(
+    schema={**CLAIM_ROWS, "written": pl.String, "line": pl.UInt32, "part": pl.UInt32}
+).drop("value")
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,10 +72,10 @@ class Reading:
         given = types.get(STAMP) or types.get(None) or self.format_types.get(STAMP)
         order = Stated.parse(given or "date").style
 
-        rows = self._stacked(parts, settled, order)
-        stated = stated_types(rows["attribute"].unique().sort().to_list(), types, self.format_types)
-        attributes = settle_attributes(rows, stated, settled)
-        rows = with_values(rows, parts, attributes, stated)
+        texts = Texts.of(self._stacked(parts, settled, order))
+        stated = stated_types(texts.attributes, types, self.format_types)
+        attributes = settle_attributes(texts, stated, settled)
+        rows = with_values(texts, parts, attributes, stated)
         rows, misfits = without_misfits(rows, parts, attributes, stated, self.gold)
         left_out += misfits
 
@@ -78,14 +84,17 @@ class Reading:
             return rows if len(places) == len(parts) else rows.filter(pl.col("part").is_in(places))
 
         def answers(chosen: Sequence[Rows]) -> pl.DataFrame | None:
+            if not chosen:
+                return None
             own = rows_of(chosen)
             is_last = own.select(pl.struct(OBJECT_KEY).is_last_distinct()).to_series()
             for group in own.filter(~is_last).partition_by("part"):
                 source = parts[group["part"][0]].source
                 left_out.append(skipped(source, "answered again further down", group["line"]))
-            return own.filter(is_last).select(ANSWER_ROWS.names()) if chosen else None
+            return own.filter(is_last).select(ANSWER_ROWS.names())
 
-        claims = rows_of(self.evidence).with_columns(text="written").select(CLAIM_ROWS.names())
+        claims = rows_of(self.evidence)
+        claims = claims.with_columns(text=claims["written"])[CLAIM_ROWS.names()]
         batch = Batch(
             claims=claims if self.has_claims else None,
             gold=answers(self.gold),
@@ -113,9 +122,7 @@ class Reading:
                 zip(parts, name_attributes(parts, settled), strict=True)
             )
         ]
-        shape = pl.Schema({"written": pl.String(), "line": pl.UInt32(), "part": pl.UInt32()})
-        empty = CLAIM_ROWS.to_frame().drop("value").hstack(shape.to_frame())
-        return pl.concat([empty, *frames], how="diagonal")
+        return pl.concat([_STACKED, *frames], how="diagonal")
 
     def _network(self, kind: str, schema: pl.Schema, order: str) -> pl.DataFrame | None:
         frames = [

@@ -58,7 +58,8 @@ class Rows:
 
     def refuse(self, wrong: pl.Series, role: str, cause: str) -> None:
         """Raise for the first row marked `wrong`, if there is one."""
-        for row in wrong.arg_true().head(1):
+        if wrong.any():
+            row = wrong.arg_true()[0]
             text, line = self.frame[role][row], self.frame["line"][row]
             raise InputError(f"{self.source}, line {line}: the {role} {quoted(text)} {cause}")
 
@@ -80,16 +81,16 @@ def extract(table: Table, layout: Layout, described: Format, missing: Collection
     _skip_furniture(rows, table, layout)
     _spread(rows, layout)
     present = {*layout.roles, *layout.fixed, "value", *[layout.spread_role] * bool(layout.spread)}
-    for role in COLUMNS[rows.kind]:
-        if role in present:
-            rows.frame = rows.frame.with_columns(_cleaned(rows, role, described))
+    rows.frame = rows.frame.with_columns(
+        _cleaned(rows, role, described) for role in COLUMNS[rows.kind] if role in present
+    )
     if "provider" in present:
-        rows.providers = tuple(rows.frame["provider"].drop_nulls().unique())
+        rows.providers = tuple(rows.frame["provider"].drop_nulls().unique().to_list())
     placeholders = [text.strip().lower() for text in (*missing, *described.missing)]
     for role in COLUMNS[rows.kind]:
         removes = role == "value" and rows.kind == "answers" and not layout.spread
         optional = role in _OPTIONAL or (role == "item" and "contributor" in present)
-        if role in present and not removes and not optional:
+        if role in present and not removes and not optional and rows.frame[role].has_nulls():
             rows.skip(pl.col(role).is_null(), f"empty {role}")
         if role in _STATED and placeholders:
             rows.skip(
@@ -119,7 +120,9 @@ def _skip_furniture(rows: Rows, table: Table, layout: Layout) -> None:
     headers |= {str(at): header for at, header in enumerate(layout.spread)}
     if len(headers) > 1:
         again = pl.all_horizontal(pl.col(name) == header for name, header in headers.items())
-        rows.skip(again, "the header again")
+        name, header = next(iter(headers.items()))
+        if (rows.frame[name] == header).any():
+            rows.skip(again, "the header again")
     label = next(cell for cell in table.cells.row(-1) if cell)
     if re.fullmatch(_TOTAL, label) and any(map(_ends_in_sum, table.cells)):
         rows.skip(pl.col("line") == table.lines[-1], "a row of totals")

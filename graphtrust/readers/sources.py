@@ -50,7 +50,7 @@ def open_tables(source: Source, part: Part) -> list[Table]:
         stem = None if path == _STDIN else _TABLE_FILE.sub("", path.name)
         return [replace(table, stem=stem) for table in tables]
     if isinstance(source, pl.DataFrame | pl.LazyFrame):
-        return [frames.from_polars("the frame", source.lazy().collect())]
+        return [frames.from_polars("the frame", source.lazy().collect(engine="in-memory"))]
     libraries = {kind.__module__.partition(".")[0] for kind in type(source).__mro__}
     if "pandas" in libraries and hasattr(source, "notna") and hasattr(source, "index"):
         return [frames.from_pandas("the frame", source)]

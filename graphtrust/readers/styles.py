@@ -7,6 +7,7 @@ import polars as pl
 from graphtrust.errors import InputError
 from graphtrust.readers.rows import Rows
 from graphtrust.readers.table import option, quoted
+from graphtrust.readers.texts import Texts
 from graphtrust.values import ValueType
 from graphtrust.values.base import DOUBTFUL, TEXT, by_distinct
 
@@ -16,19 +17,26 @@ STYLE = pl.col("style")
 
 
 def settle_styles(
-    kind: ValueType, rows: pl.DataFrame, parts: Sequence[Rows], stated: Mapping[str, str]
-) -> pl.Series:
-    """Return the style in which to read each doubtful text, and null for the others.
+    kind: ValueType,
+    attributes: Sequence[str],
+    texts: Texts,
+    parts: Sequence[Rows],
+    stated: Mapping[str, str],
+) -> list[pl.DataFrame]:
+    """Return the doubtful rows of these attributes, as a frame of `row` and `style` for each style.
 
-    `rows` has part (a position in `parts`), line, provider, object, attribute and text. The first
-    of these decides: a cell that held a number; the style `stated` for the attribute; the
+    The rows have part (a position in `parts`), line, provider, object, attribute and text. The
+    first of these decides: a cell that held a number; the style `stated` for the attribute; the
     provider's other values in the file; its agreement with other providers; the rest of the file;
     and for numbers, the file's separator.
     """
-    styles = rows["text"].clear(len(rows))
-    if not rows["text"].str.contains(kind.doubtful_shape).any():
-        return styles
-    shown = by_distinct(rows["text"], kind.styles_shown)
+    is_own = texts.distinct["attribute"].is_in(attributes)
+    own = texts.distinct["text"].set(~is_own, None)
+    if not own.str.contains(kind.doubtful_shape).any():
+        return []
+    shown = kind.styles_shown(own)
+    if DOUBTFUL not in shown:
+        return []
     held_number = pl.any_horizontal(
         False,
         *(
@@ -37,7 +45,12 @@ def settle_styles(
             if len(part.numbers) and kind.name == "number"
         ),
     )
-    rows = rows.with_row_index().with_columns(shown=shown, held_number=held_number)
+    rows = (
+        texts.rows.select("part", "line", "provider", "object", "attribute", "text")
+        .with_row_index("row")
+        .with_columns(shown=shown.gather(texts.place), held_number=held_number)
+        .filter(is_own.gather(texts.place))
+    )
     is_doubtful = pl.col("shown").eq_missing(DOUBTFUL)
     proofs = rows.filter(pl.col("shown").is_in(kind.styles), ~pl.col("held_number"))
     doubts = rows.filter(is_doubtful).with_columns(
@@ -57,7 +70,7 @@ def settle_styles(
         doubts = _presume_point(doubts, proofs, parts)
     for row in doubts.filter(STYLE.is_null()).head(1).iter_rows(named=True):
         raise InputError(_doubt(kind, row, parts[row["part"]].source))
-    return styles.scatter(doubts["index"], doubts["style"])
+    return doubts.select("row", "style").partition_by("style")
 
 
 def _follow(doubts: pl.DataFrame, proofs: pl.DataFrame, scope: list[str]) -> pl.DataFrame:

@@ -30,8 +30,7 @@ class Table:
         """Tidy raw text cells."""
         if lines is None:
             lines = pl.int_range(1, len(cells) + 1, dtype=pl.UInt32, eager=True)
-        stripped = pl.all().cast(pl.String).str.strip_chars(_PADDING)
-        cells = cells.select(pl.when(stripped != "").then(stripped))
+        cells = pl.DataFrame([_stripped(column) for column in cells])
         if all(column.has_nulls() for column in cells) and cells.width:
             filled = cells.select(pl.any_horizontal(pl.all().is_not_null())).to_series()
             cells, lines = cells.filter(filled), lines.filter(filled)
@@ -48,6 +47,12 @@ class Table:
 
     def after(self, rows: int) -> Self:
         return replace(self, cells=self.cells[rows:], lines=self.lines[rows:])
+
+
+def _stripped(column: pl.Series) -> pl.Series:
+    texts = column.cast(pl.String).rechunk().str.strip_chars(_PADDING)
+    is_blank = texts == ""
+    return texts.set(is_blank, None) if is_blank.any() else texts
 
 
 def quoted(text: str, longest: int = 40) -> str:

@@ -8,7 +8,8 @@ import numpy as np
 import polars as pl
 
 from graphtrust.evidence import Bools, Floats, Ints
-from graphtrust.evidence.latest import fold
+from graphtrust.evidence.arrays import encoded
+from graphtrust.evidence.latest import ODD_SPACE, fold, normalized
 
 Learnt = Mapping[str, Any]
 Read = Callable[[pl.Series], pl.Series]
@@ -62,15 +63,20 @@ class ValueType(ABC):
 
 def evaluate(texts: pl.Series, expression: pl.Expr) -> pl.Series:
     """Return an expression of TEXT for each of `texts`."""
-    frame = texts.cast(pl.String).to_frame("text").lazy()
-    return frame.with_columns(text=expression).collect().to_series()
+    frame = texts.cast(pl.String).to_frame("text").lazy().with_columns(text=expression)
+    return frame.collect(engine="in-memory").to_series()
+
+
+def matching(texts: pl.Series, pattern: str) -> pl.Series:
+    """Return the texts in which the pattern is found, and null for the others."""
+    return texts.to_frame("text").select(pl.when(TEXT.str.contains(pattern)).then(TEXT)).to_series()
 
 
 def tidied(texts: pl.Series) -> pl.Series:
     """Return texts in plain digits and spaces; null if too long to parse, or raised, as in 10²."""
     fit = (TEXT.str.len_bytes() <= LONGEST_PARSED) & ~TEXT.str.contains(r"(?:^|\P{L})\p{No}")
-    plain = pl.when(fit).then(TEXT).str.normalize("NFKC")
-    return evaluate(texts, plain.str.replace_all(r"\s{2,}|[^\S ]", " "))
+    plain = normalized(TEXT, "NFKC").str.replace_all(ODD_SPACE, " ")
+    return evaluate(evaluate(texts, pl.when(fit).then(TEXT)), plain)
 
 
 def amend(done: pl.Series, texts: pl.Series, read: Read) -> pl.Series:
@@ -81,9 +87,8 @@ def amend(done: pl.Series, texts: pl.Series, read: Read) -> pl.Series:
 
 def by_distinct(texts: pl.Series, read: Read) -> pl.Series:
     """Apply `read` to each distinct text once. Null stays null."""
-    distinct = texts.drop_nulls().unique()
-    found = pl.DataFrame({"text": distinct, "found": read(distinct)})
-    return texts.to_frame("text").join(found, on="text", how="left", maintain_order="left")["found"]
+    number, distinct = encoded(texts)
+    return read(distinct).extend_constant(None, 1).gather(number)
 
 
 def one_by_one(read: Callable[[str], str | None]) -> Read:
@@ -94,16 +99,17 @@ def one_by_one(read: Callable[[str], str | None]) -> Read:
 
 
 def paired(answers: pl.Series, truths: pl.Series) -> tuple[pl.Series, Ints, Ints]:
-    """Return answers and truths as one series, and where each pair stands in it."""
-    values = pl.concat([side.cast(pl.String).alias("value") for side in (answers, truths)])
-    left = np.arange(len(answers))
-    return values, left, left + len(answers)
+    """Return the distinct answers and truths, and where each pair stands among them."""
+    number, values = encoded(
+        pl.concat(side.cast(pl.String).alias("") for side in (answers, truths))
+    )
+    return values.extend_constant(None, 1), number[: len(answers)], number[len(answers) :]
 
 
 def same(keys: pl.Series, left: Ints, right: Ints) -> Bools:
     """Mark the pairs whose keys are equal and not null."""
-    codes = keys.rank("dense").cast(pl.Int64).fill_null(0).to_numpy()
-    equal: Bools = (codes[left] == codes[right]) & (codes[left] > 0)
+    number, distinct = encoded(keys)
+    equal: Bools = (number[left] == number[right]) & (number[left] < len(distinct))
     return equal
 
 

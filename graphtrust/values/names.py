@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from graphtrust.evidence import Floats, Ints
+from graphtrust.evidence.arrays import distinct_pairs
 from graphtrust.values import people
 from graphtrust.values.base import Learnt, ValueType, one_by_one, paired
 
@@ -43,8 +44,9 @@ class Names(ValueType):
 def _overlap(values: pl.Series, left: Ints, right: Ints) -> tuple[Floats, Ints, Ints]:
     """Return each pair's summed matches, and the lengths of its two lists (at least 1)."""
     lists = [_people(value) for value in values.cast(pl.String).fill_null("")]
-    pairs = zip(left.tolist(), right.tolist(), strict=True)
-    matched = np.array([_matched(lists[a], lists[b]) for a, b in pairs], dtype=np.float64)
+    pair, one, other = distinct_pairs(left, right)
+    pairs = zip(one.tolist(), other.tolist(), strict=True)
+    matched = np.array([_matched(lists[a], lists[b]) for a, b in pairs], dtype=np.float64)[pair]
     lengths = np.array([max(len(each), 1) for each in lists], dtype=np.int64)
     return matched, lengths[left], lengths[right]
 

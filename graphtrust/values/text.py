@@ -4,7 +4,8 @@ import numpy as np
 import polars as pl
 
 from graphtrust.evidence import Floats, Ints
-from graphtrust.evidence.latest import fold
+from graphtrust.evidence.arrays import distinct_pairs
+from graphtrust.evidence.latest import fold, tidy
 from graphtrust.values.base import TEXT, Learnt, ValueType, evaluate, paired, same
 
 # Below this, words that look alike are seldom typing errors: male and female, Iran and Iraq.
@@ -18,10 +19,9 @@ class Text(ValueType):
     noun = "text"
 
     def parse(self, texts: pl.Series, learnt: Learnt, style: str | None = None) -> pl.Series:
-        tidy = TEXT.str.normalize("NFC").str.replace_all(r"\s{2,}|[^\S ]", " ").str.strip_chars()
-        if learnt.get("numbered"):  # a gap in a column of labels makes pandas write 1 as 1.0
-            tidy = tidy.str.replace(r"^(-?[0-9]+)\.0$", "${1}")
-        return evaluate(texts, tidy)
+        texts = evaluate(texts, tidy(TEXT))
+        # A gap in a column of labels makes pandas write 1 as 1.0.
+        return texts.str.replace(r"^(-?[0-9]+)\.0$", "${1}") if learnt.get("numbered") else texts
 
     def similarity(self, values: pl.Series, left: Ints, right: Ints) -> Floats:
         """1 − edits/length for what may be a typing error, else 0. Other digits are never one."""
@@ -33,13 +33,14 @@ class Text(ValueType):
         near = same(folded.str.replace_all(r"\D+", ""), left, right)
         if near.any():
             words = folded.to_numpy()
+            pair, one, other = distinct_pairs(left[near], right[near])
             likeness[near] = cpdist(
-                words[left[near]],
-                words[right[near]],
+                words[one],
+                words[other],
                 scorer=Levenshtein.normalized_similarity,
                 score_cutoff=LEAST_LIKENESS,
                 dtype=np.float64,
-            )
+            )[pair]
         return likeness
 
     def accuracy(self, answers: pl.Series, truths: pl.Series) -> Floats:

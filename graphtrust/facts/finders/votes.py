@@ -46,7 +46,7 @@ class Votes:
 
     def earned(self, belief: Floats) -> Floats:
         """(F,) -> (S,) the sum over each source's facts."""
-        return np.asarray(self._matrix.T @ belief)
+        return np.asarray(self._transposed @ belief)
 
     def mean_earned(self, belief: Floats) -> Floats:
         return self.earned(belief) / self.source_claims
@@ -66,15 +66,20 @@ class Votes:
     def _matrix(self) -> sparse.csr_array:
         shape = len(self.fact_known), len(self.source_claims)
         ones = np.ones(len(self.claim_fact))
-        return sparse.csr_array((ones, (self.claim_fact, self.claim_source)), shape)
+        cells = self.claim_fact.astype(np.int32), self.claim_source.astype(np.int32)
+        return sparse.csr_array((ones, cells), shape)
+
+    @cached_property
+    def _transposed(self) -> sparse.csc_array:
+        return self._matrix.T
 
     @cached_property
     def _source_part(self) -> Ints:
         from scipy.sparse.csgraph import connected_components
 
-        claim_object = self.rivals.owner[self.claim_fact]
-        together = claim_object[1:] == claim_object[:-1]
-        ends = self.claim_source[1:][together], self.claim_source[:-1][together]
-        count = len(self.source_claims)
-        links = sparse.coo_array((np.ones(len(ends[0]), bool), ends), (count, count))
-        return np.asarray(connected_components(links, directed=False)[1], np.int64)
+        # A graph of the sources and then the objects, with an edge for each claim.
+        count, size = len(self.source_claims), len(self.source_claims) + len(self.rivals.sizes)
+        ends = self._matrix.indptr[np.append(self.rivals.starts, len(self.fact_known))]
+        edges = self._matrix.data, self._matrix.indices, np.pad(ends, (count, 0))
+        graph = sparse.csr_array(edges, (size, size))
+        return np.asarray(connected_components(graph, directed=False)[1][:count], np.int64)
