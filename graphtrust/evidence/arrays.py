@@ -26,14 +26,16 @@ def renumbering(kept: Ints, size: int) -> Ints:
 
 def encoded(texts: pl.Series) -> tuple[Ints, pl.Series]:
     """Return each text's number, and the distinct texts in no order. Null comes after them all."""
-    if len(texts) and texts[0] == texts[-1] and texts.eq_missing(texts[0]).all():
-        return np.zeros(len(texts), np.int64), texts.head(1).drop_nulls()
+    count = texts.count()
+    if not count or (count == len(texts) and texts[0] == texts[-1] and (texts == texts[0]).all()):
+        return np.zeros(len(texts), np.int64), texts.head(min(count, 1))
     # Categories of its own number the texts from 0, and are freed with the column.
     codes = texts.cast(pl.Categorical(pl.Categories.random())).to_physical()
-    if codes.has_nulls():
+    if texts.has_nulls():
         codes = codes.fill_null(codes.top_k(1).item() + 1)
     number = codes.to_numpy().astype(np.int64)
-    return number, texts.gather(some_row(number)).drop_nulls()
+    distinct = texts[some_row(number)]
+    return number, distinct.head(distinct.count())
 
 
 def ranked(texts: pl.Series) -> tuple[Ints, pl.Series]:
@@ -43,8 +45,8 @@ def ranked(texts: pl.Series) -> tuple[Ints, pl.Series]:
         distinct = distinct.extend_constant(None, 1)
     if len(distinct) < 2:
         return number, distinct
-    order = distinct.arg_sort(nulls_last=True)
-    return renumbering(order.to_numpy(), len(order))[number], distinct.gather(order)
+    order = distinct.arg_sort(nulls_last=True).to_numpy()
+    return renumbering(order, len(order))[number], distinct[order]
 
 
 def numbered(keys: Ints) -> tuple[Ints, Ints]:
@@ -56,6 +58,8 @@ def numbered(keys: Ints) -> tuple[Ints, Ints]:
     present = np.zeros(size, bool)
     present[keys] = True
     distinct = np.flatnonzero(present)
+    if len(distinct) == size:
+        return keys, distinct
     return renumbering(distinct, size)[keys], distinct
 
 

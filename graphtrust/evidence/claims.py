@@ -62,7 +62,7 @@ class Claims:
             attributes=tuple(attributes),
             providers=names,
             objects=objects,
-            values=facts["value"].gather(order),
+            values=facts["value"][order],
             fact_object=fact_object[order],
             fact_known=facts["known"].to_numpy()[order],
             claim_provider=rank[claim_provider],
@@ -73,8 +73,9 @@ class Claims:
     def from_batch(cls, batch: Batch) -> Self:
         """Return what a data set would hold after loading `batch` alone."""
         claims = CLAIM_ROWS.to_frame() if batch.claims is None else batch.claims
-        known = ANSWER_ROWS.to_frame() if batch.known is None else batch.known.drop_nulls()
-        rows = claims[known.columns].vstack(known)
+        rows = claims[ANSWER_ROWS.names()]
+        if batch.known is not None:
+            rows = rows.vstack(batch.known.drop_nulls())
         row_object, objects = _numbered_objects(rows)
         claim_object = row_object[: len(claims)]
         groups = pl.Series("group", dtype=pl.String).clear(len(objects))
@@ -134,16 +135,18 @@ class Claims:
         facts = np.flatnonzero(in_use)
         fact_object, objects = numbered(self.fact_object[facts])
         claim_provider, providers = numbered(self.claim_provider)
-        bits = len(providers).bit_length()
-        claims = np.sort(renumbering(facts, len(in_use))[self.claim_fact] << bits | claim_provider)
+        bits = len(providers).bit_length()  # a claim is one number, the quickest thing to sort
+        claims = (renumbering(facts, len(in_use)) << bits)[self.claim_fact]
+        claims |= claim_provider
+        claims.sort()
         kept = self.objects[objects]
         names = set(encoded(kept["attribute"])[1])
         attributes = (each for each in self.attributes if each.name in names)
         return type(self)(
             attributes=tuple(sorted(attributes, key=lambda each: each.name)),
-            providers=self.providers.gather(providers).alias("provider"),
+            providers=self.providers[providers].alias("provider"),
             objects=kept,
-            values=self.values.gather(facts),
+            values=self.values[facts],
             fact_object=fact_object,
             fact_known=self.fact_known[facts],
             claim_provider=claims & (1 << bits) - 1,
@@ -170,7 +173,7 @@ def _numbered_objects(rows: pl.DataFrame) -> tuple[Ints, pl.DataFrame]:
     """Return each row's place among the distinct (object, attribute), and those in order."""
     (name, names), (attribute, attributes) = ranked(rows["object"]), ranked(rows["attribute"])
     number, name, attribute = distinct_pairs(name, attribute)
-    return number, pl.DataFrame([names.gather(name), attributes.gather(attribute)])
+    return number, pl.DataFrame([names[name], attributes[attribute]])
 
 
 def _spellings(
@@ -184,9 +187,7 @@ def _spellings(
     row_spelling, owner, value = distinct_pairs(row_object, row_value)
     attribute, names = encoded(objects["attribute"])
     pair, attribute, paired = distinct_pairs(attribute[owner], value)
-    pairs = pl.DataFrame([names.gather(attribute), distinct.gather(paired)])
+    pairs = pl.DataFrame([names[attribute], distinct[paired]])
     key = encoded(pairs.select(fact_key(attributes)).to_series())[0]
     fact = distinct_pairs(owner, key[pair])[0]
-    return row_spelling, pl.DataFrame(
-        {"object": owner, "value": distinct.gather(value), "fact": fact}
-    )
+    return row_spelling, pl.DataFrame({"object": owner, "value": distinct[value], "fact": fact})

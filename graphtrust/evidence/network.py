@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from graphtrust.evidence.arrays import Floats, Ints, positions, renumbering
+from graphtrust.evidence.arrays import Floats, Ints, encoded, renumbering
 from graphtrust.evidence.batch import LINK_ROWS, RATING_ROWS, Batch
 from graphtrust.evidence.latest import LINK_KEY, RATING_KEY, is_latest, with_occurrence
 
@@ -76,8 +76,8 @@ class Network:
         linked = LINK_ROWS.to_frame() if batch.links is None else batch.links
         linked = linked.filter(is_latest(linked, LINK_KEY))
         ends = [rated["rater"], rated["contributor"], linked["truster"], linked["trustee"]]
-        users = pl.concat([end.unique().alias("user") for end in ends]).unique()
-        rater, contributor, truster, trustee = (positions(end, users) for end in ends)
+        number, users = encoded(pl.concat(end.alias("user") for end in ends))
+        rater, contributor, truster, trustee = np.split(number, np.cumsum([*map(len, ends[:-1])]))
         return cls.assemble(
             users,
             Ratings(rater, contributor, rated["rating"].to_numpy(), unix_seconds(rated["time"])),

@@ -66,11 +66,11 @@ def facts_by_type(claims: Claims, wanted: Bools) -> Iterator[tuple[str, Ints]]:
 
 def _all_pairs(rivals: Segments) -> Ints:
     """(2, E) for the objects with few values."""
-    sizes = np.where(rivals.sizes <= ALL_PAIRS_UP_TO, rivals.sizes, 0)[rivals.owner]
+    sizes = np.where(rivals.sizes <= ALL_PAIRS_UP_TO, rivals.sizes - 1, 0)[rivals.owner]
     left = np.repeat(np.arange(len(sizes)), sizes)
     right = ranges(rivals.starts[rivals.owner], sizes)
-    different = left != right
-    return np.stack([left[different], right[different]])
+    right += right >= left  # past the value itself
+    return np.stack([left, right])
 
 
 def _some_pairs(rivals: Segments, support: Ints, positions: Floats | None) -> Ints:

@@ -123,7 +123,7 @@ def settle_attributes(
         say = pl.when(_IS_CLAIMED).then("claims").otherwise("answers")
         deciding = distinct.with_columns(len=say).filter(pl.col("len") > 0)
     attributes = {name: Attribute(name, each.type) for name, each in stated.items()} | attributes
-    unknown = deciding.filter(~ATTRIBUTE.is_in(list(attributes)))
+    unknown = deciding.filter(~ATTRIBUTE.is_in(list(attributes))) if attributes else deciding
     if len(unknown):
         attributes |= {each.name: each for each in infer_types(unknown, texts.rows)}
     attributes |= _taught(attributes, deciding, stated, {each.name for each in settled})

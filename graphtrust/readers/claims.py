@@ -35,13 +35,13 @@ def with_values(
         for name, each in stated.items()
         if each.style in value_type(each.type).styles
     }
-    values = _read(texts.distinct, attributes, None).gather(texts.place)
+    values = _read(texts.distinct, attributes, None)[texts.place]
     for name in sorted({each.type for each in attributes.values() if value_type(each.type).styles}):
         own = [each.name for each in attributes.values() if each.type == name]
         for doubts in settle_styles(value_type(name), own, texts, parts, styles):
             number, distinct = numbered(texts.place[doubts["row"]])
             read = _read(texts.distinct[distinct], attributes, doubts["style"][0])
-            values.scatter(doubts["row"], read.gather(number))
+            values.scatter(doubts["row"], read[number])
     return texts.rows.with_columns(value=values)
 
 
@@ -53,7 +53,7 @@ def _read(texts: pl.DataFrame, attributes: Mapping[str, Attribute], style: str |
     lesson = encoded(pl.Series(lessons, dtype=pl.String))[0][number]
     values = texts["text"].clear(len(texts))
     for rows in np.split(np.argsort(lesson, kind="stable"), np.bincount(lesson).cumsum())[:-1]:
-        owner, own = owners[number[rows[0]]], texts["text"].gather(rows)
+        owner, own = owners[number[rows[0]]], texts["text"][rows]
         if owner.type == "names":
             own = own.set(own.str.contains(PLACEHOLDER), None)
         values.scatter(rows, value_type(owner.type).parse(own, owner.learnt, style))

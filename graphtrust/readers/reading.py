@@ -102,7 +102,7 @@ class Reading:
             ratings=self._network("ratings", RATING_ROWS, order),
             links=self._network("links", LINK_ROWS, order),
             attributes=tuple(attributes.values()),
-            providers=tuple(sorted({name for part in parts for name in part.providers})),
+            providers=tuple(sorted(set().union(*(part.providers for part in parts)))),
             skipped=tuple(left_out),
             notes=tuple(self.notes),
         )

@@ -50,7 +50,10 @@ class Table:
 
 
 def _stripped(column: pl.Series) -> pl.Series:
-    texts = column.cast(pl.String).rechunk().str.strip_chars(_PADDING)
+    texts = column.cast(pl.String)
+    stripped = texts.str.strip_chars(_PADDING)
+    if (stripped.str.len_bytes() != texts.str.len_bytes()).any():  # else spare the copy's memory
+        texts = stripped
     is_blank = texts == ""
     return texts.set(is_blank, None) if is_blank.any() else texts
 

@@ -1,6 +1,7 @@
 """The distinct texts of each attribute. Types are told and read on these, and not on every row."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -28,6 +29,6 @@ class Texts:
         counts = pl.DataFrame({"claims": np.bincount(place) - answers, "answers": answers})
         return cls(rows, distinct.hstack(counts), place)
 
-    @property
+    @cached_property
     def attributes(self) -> list[str]:
         return sorted(encoded(self.distinct["attribute"])[1])

@@ -26,8 +26,8 @@ class Names(ValueType):
         return people.learn_words(texts)
 
     def parse(self, texts: pl.Series, learnt: Learnt, style: str | None = None) -> pl.Series:
-        leanings = people.leanings(learnt)
-        return one_by_one(lambda text: "; ".join(people.find_people(text, leanings)) or None)(texts)
+        find_people = people.people_finder(learnt)
+        return one_by_one(lambda text: "; ".join(find_people(text)) or None)(texts)
 
     def similarity(self, values: pl.Series, left: Ints, right: Ints) -> Floats:
         """z/x: how much of left's x people right holds too."""

@@ -10,7 +10,7 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -40,6 +40,7 @@ _REMARK = re.compile(
     re.IGNORECASE,
 )
 _SEPARATOR = re.compile(r"[;/|&+\n:、]|\b(?:and|with|und)\s", re.IGNORECASE)
+_DASH_FOR_COMMA = re.compile(r"(?<=\w)- ")
 _WORD = re.compile(r",|[^\W\d_]+(?:(?:['’]|\.?-)[^\W\d_]+)*")
 _RUN_TOGETHER = re.compile(r"(?<=[a-z]{2})(?<!Mac)(?<!Van)(?<!Del)(?<!Fitz)(?=[A-Z][a-z'])")
 
@@ -61,39 +62,45 @@ def learn_words(texts: Iterable[str]) -> Learnt:
     """Count which words the plainly written names use as surnames, and which as given names."""
     surnames: Counter[str] = Counter()
     given: Counter[str] = Counter()
-    for text in texts:
-        for words in _pieces(text, {}):
-            full = [word for word in words if len(word.key) > 1]
-            commas = [word.comma for word in words[:-1]]
-            if not any(commas) and len(full) in (1, 2) and len(words) > 1 and words[-1] in full:
-                surname, weight = words[-1], 1 if len(words) == 2 == len(full) else 2
-            elif commas[:1] == [True] and sum(commas) == 1 and len(full) <= 2 and words[0] in full:
-                surname, weight = words[0], 2
-            else:
-                continue
-            for word in full:
-                (surnames if word is surname else given)[word.key] += weight
+    for piece, count in Counter(piece for text in texts for piece in _pieces(text)).items():
+        words = _words(piece, {})
+        full = [word for word in words if len(word.key) > 1]
+        commas = [word.comma for word in words[:-1]]
+        if not any(commas) and len(full) in (1, 2) and len(words) > 1 and words[-1] in full:
+            surname, weight = len(full) - 1, 1 if len(words) == 2 == len(full) else 2
+        elif commas[:1] == [True] and sum(commas) == 1 and len(full) <= 2 and words[0] in full:
+            surname, weight = 0, 2
+        else:
+            continue
+        for at, word in enumerate(full):
+            (surnames if at == surname else given)[word.key] += weight * count
     seen = surnames + given
     kept = sorted(seen, key=lambda word: (-seen[word], word))[:MOST_WORDS_LEARNT]
     return {"words": {word: [surnames[word], given[word]] for word in sorted(kept)}}
 
 
-def leanings(learnt: Learnt) -> Leanings:
-    """Turn what `learn_words` counted into log odds."""
+def people_finder(learnt: Learnt) -> Callable[[str], list[str]]:
+    """Return what finds a text's distinct people, given names first, in their surnames' order."""
     counts = learnt.get("words", {})
-    return {word: math.log((last + 1) / (first + 1)) for word, (last, first) in counts.items()}
+    leaning = {word: math.log((last + 1) / (first + 1)) for word, (last, first) in counts.items()}
+
+    @lru_cache(maxsize=1 << 17)  # people recur far more than whole lists do
+    def people_in(piece: str) -> list[tuple[tuple[str, ...], str]]:
+        return [
+            ((person[-1].key, *(word.key for word in person[:-1])), _written(person))
+            for person in _cheapest_people(_words(piece, leaning), leaning)
+        ]
+
+    return lambda text: _distinct([each for piece in _pieces(text) for each in people_in(piece)])
 
 
-def find_people(text: str, leaning: Leanings) -> list[str]:
-    """Return the distinct people in `text`, given names first, in the order of their surnames."""
-    found: dict[tuple[str, ...], list[Word]] = {}
-    for words in _pieces(text, leaning):
-        for person in _cheapest_people(words, leaning):
-            found.setdefault((person[-1].key, *(word.key for word in person[:-1])), person)
+def _distinct(people: list[tuple[tuple[str, ...], str]]) -> list[str]:
+    """Sort people by the keys of their names, and keep each one's first spelling."""
+    found = dict(reversed(people))
     # Ann Cole beside Ann B. Cole is one person twice, and sorts just before her.
     names = sorted(found)
     return [
-        _written(found[name])
+        found[name]
         for name, following in zip(names, [*names[1:], ()], strict=False)
         if len(name) == 1 or following[: len(name)] != name
     ]
@@ -106,17 +113,16 @@ def _written(person: list[Word]) -> str:
     return ", ".join([name, *(word.suffix for word in person if word.suffix)])
 
 
-def _pieces(text: str, leaning: Leanings) -> Iterator[list[Word]]:
-    """Yield the words between sure separators."""
+def _pieces(text: str) -> list[str]:
+    """Cut a text at its sure separators."""
     text = _REMARK.sub(" ; ", unicodedata.normalize("NFKC", html.unescape(html.unescape(text))))
-    for piece in _SEPARATOR.split(re.sub(r"(?<=\w)- ", ", ", text)):
-        tokens = [part for token in _WORD.findall(piece) for part in _parted(token, leaning)]
-        if words := _words(tokens, one_case=piece.isupper() or piece.islower()):
-            yield words
+    return _SEPARATOR.split(_DASH_FOR_COMMA.sub(", ", text))
 
 
 def _parted(token: str, leaning: Leanings) -> list[str]:
     """Part a given name from a surname that has run into it, and initials from each other."""
+    if token[1:].islower():
+        return [token]
     if not token.isupper():
         return _RUN_TOGETHER.split(token)
     if key(token) not in leaning and len(token) < 40:
@@ -126,14 +132,16 @@ def _parted(token: str, leaning: Leanings) -> list[str]:
     return [token]
 
 
-def _words(tokens: list[str], *, one_case: bool) -> list[Word]:
+def _words(piece: str, leaning: Leanings) -> list[Word]:
     """Drop titles, and attach commas, suffixes and particles to the words they belong with."""
+    tokens = [part for token in _WORD.findall(piece) for part in _parted(token, leaning)]
+    one_case = piece.isupper() or piece.islower()
     words: list[Word] = []
     particles: list[str] = []
     for token, following in zip(tokens, [*tokens[1:], ","], strict=False):
         kind = _kind(key(token))
         if token == ",":
-            words[-1:] = [word._replace(comma=True) for word in words[-1:]]
+            words[-1:] = [Word(word.text, word.key, True, word.suffix) for word in words[-1:]]
         elif kind == "suffix" and words:
             suffix = token.title() + "." if key(token) in ("jr", "sr") else token.upper()
             words[-1] = words[-1]._replace(suffix=suffix)
@@ -148,7 +156,8 @@ def _words(tokens: list[str], *, one_case: bool) -> list[Word]:
                 kind == "particle" and not one_case
             )
             cased = token if as_written else token.title()
-            cased = re.sub(r"^Mc[a-z]", lambda start: "Mc" + start[0][2].upper(), cased)
+            if cased.startswith("Mc") and "a" <= cased[2:3] <= "z":
+                cased = f"Mc{cased[2].upper()}{cased[3:]}"
             words.append(Word(" ".join([*particles, cased]), key(token)))
             particles = []
     return words

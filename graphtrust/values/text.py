@@ -4,7 +4,6 @@ import numpy as np
 import polars as pl
 
 from graphtrust.evidence import Floats, Ints
-from graphtrust.evidence.arrays import distinct_pairs
 from graphtrust.evidence.latest import fold, tidy
 from graphtrust.values.base import TEXT, Learnt, ValueType, evaluate, paired, same
 
@@ -29,18 +28,20 @@ class Text(ValueType):
         from rapidfuzz.process import cpdist
 
         folded = evaluate(values, fold(TEXT))
-        likeness = np.zeros(len(left))
-        near = same(folded.str.replace_all(r"\D+", ""), left, right)
-        if near.any():
+        likeness = same(folded, left, right).astype(np.float64)
+        sizes = folded.str.len_chars().fill_null(0).to_numpy()
+        has_room = sizes * (1 - LEAST_LIKENESS) >= 1  # for an edit
+        near = np.flatnonzero(has_room[left] | has_room[right])
+        if len(near):
+            near = near[same(folded.str.replace_all(r"\D+", ""), left[near], right[near])]
             words = folded.to_numpy()
-            pair, one, other = distinct_pairs(left[near], right[near])
             likeness[near] = cpdist(
-                words[one],
-                words[other],
+                words[left[near]],
+                words[right[near]],
                 scorer=Levenshtein.normalized_similarity,
                 score_cutoff=LEAST_LIKENESS,
                 dtype=np.float64,
-            )[pair]
+            )
         return likeness
 
     def accuracy(self, answers: pl.Series, truths: pl.Series) -> Floats:
