@@ -69,6 +69,11 @@ def matched(source: str, lines: pl.Series, pattern: str) -> Table:
 def separated(source: str, lines: pl.Series, part: Part) -> Table:
     """Return a column for each field, with the lines that a title or a header takes."""
     separator = _separator(lines, part.separator)
+    if not separator and part.header:  # spaces part the cells, but the last may hold some
+        separator, lines = "\t", lines.str.strip_chars()
+        for _ in part.header[1:]:
+            lines = lines.str.replace(" +", separator)
+    separator = separator or ","
     has_quotes = lines.str.contains('"', literal=True).any()
     mark = rf"\x{ord(separator):02x}"
     cell = rf'(?:"(?:[^"]|"")*"|[^"{mark}]*)'
@@ -81,11 +86,11 @@ def separated(source: str, lines: pl.Series, part: Part) -> Table:
 
 
 def _separator(lines: pl.Series, usual: str) -> str:
-    """Return the `usual` separator, unless the file has been saved again without it."""
+    """Return the `usual` separator, unless the file has only another; "" if it has none."""
     sample = "\n".join(lines.head(SAMPLE_LINES).str.head(SAMPLE_CHARACTERS))[:SAMPLE_CHARACTERS]
     present = [usual] if usual and usual in sample else [c for c in SEPARATORS if c in sample]
     if len(present) < 2:
-        return [*present, ","][0]
+        return "".join(present)
     from clevercsv import Detector
 
     dialect = Detector().detect(sample.replace("\0", ""), delimiters=present)

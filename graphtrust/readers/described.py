@@ -10,7 +10,8 @@ import polars as pl
 from graphtrust.errors import InputError, UsageError
 from graphtrust.evidence import DEFAULT_ATTRIBUTE
 from graphtrust.readers.formats import Format, Part
-from graphtrust.readers.header import with_found_header, with_given_header, without_added_header
+from graphtrust.readers.header import with_found_header
+from graphtrust.readers.headerless import check_order, under_added_header, with_given_header
 from graphtrust.readers.layout import NEEDED, Layout
 from graphtrust.readers.roles import HEADERS, assign, check_roles, named, require
 from graphtrust.readers.rows import Rows
@@ -53,7 +54,8 @@ def lay_out(
     if part.header and not table.headed and len(table.cells):
         table = with_given_header(table, part.header)
     if part.header or part.pattern:
-        table = without_added_header(table)
+        table = under_added_header(table, kind, part)
+        check_order(table, part)
     table = with_found_header(table, [*columns.values(), *part.attributes])
     if table.cells.is_empty():
         return table, Layout(kind, {})

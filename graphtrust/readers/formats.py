@@ -33,6 +33,7 @@ class Part:
     comment: str = ""
     header: list[str] = field(default_factory=list)
     pattern: str = ""
+    shapes: dict[str, str] = field(default_factory=dict)
     columns: dict[str, str] = field(default_factory=dict)
     attributes: list[str] = field(default_factory=list)
     attribute: str = ""

@@ -37,28 +37,6 @@ def with_found_header(table: Table, wanted: Collection[str] = ()) -> Table:
     return with_header(table.after(at + 1), table.cells.row(at))
 
 
-def with_given_header(table: Table, header: Sequence[str]) -> Table:
-    """Name the columns of a file that has no header. Those without a name are not read."""
-    cells = table.cells
-    if not table.separator:  # a text file's unread columns are gone already
-        cells = cells[
-            [each for at, each in enumerate(cells.columns) if at >= len(header) or header[at]]
-        ]
-    names = [name for name in header if name]
-    absent = {f"absent {at}": pl.lit(None, pl.String) for at in range(cells.width, len(names))}
-    table = replace(table, cells=cells.with_columns(**absent))
-    return with_header(table, [*names, *[None] * (table.cells.width - len(names))])
-
-
-def without_added_header(table: Table) -> Table:
-    """Drop a header that someone has put on a file whose format has none."""
-    first = [plain(cell) for row in table.cells.head(1).rows() for cell in row if cell]
-    known = role_words() | set(map(plain, table.headers))
-    return (
-        table.after(1) if sum(cell in known for cell in first) > max(len(first) // 2, 1) else table
-    )
-
-
 def with_header(body: Table, header: Sequence[str | None]) -> Table:
     """Name the columns, and drop those that have neither a name nor a cell."""
     width = max((at + 1 for at, name in enumerate(header) if name), default=0)

@@ -7,6 +7,9 @@ from graphtrust.readers.header import UNNAMED
 from graphtrust.readers.roles import Roles
 from graphtrust.readers.table import Table, listed, quoted
 
+NAMES = (
+    "provider", "object", "attribute", "group", "rater", "contributor", "item", "truster", "trustee"
+)  # fmt: skip
 NEEDED = {
     "claims": ("provider", "object", "value"),
     "answers": ("object", "value"),

@@ -7,6 +7,7 @@ LINE_BYTES = 10_000_000
 COLUMNS = 20_000
 CELLS = 500_000_000
 SHEET_CELLS = 100_000_000  # in the rectangle that a workbook's sheet spans, empty or not
+EMPTY_CELLS = 20_000_000  # in those rectangles, where they can be counted beforehand
 NAME_BYTES = 4_000  # with the data set's name, it must fit in a Neo4j index key of about 8 kB
 
 

@@ -1,7 +1,5 @@
 """A table's cells as rows with a column per role, and the account of those left out."""
 
-import math
-import re
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
@@ -11,16 +9,13 @@ from graphtrust.errors import InputError
 from graphtrust.evidence import Skipped
 from graphtrust.readers import limits
 from graphtrust.readers.formats import Format
-from graphtrust.readers.layout import NEEDED, Layout
+from graphtrust.readers.furniture import furniture
+from graphtrust.readers.layout import NAMES, NEEDED, Layout
 from graphtrust.readers.table import Table, quoted
-from graphtrust.values import value_type
 from graphtrust.values.base import one_by_one
 
 KEY_JOINER = " | "
 LINES_SHOWN = 5
-NAMES = (
-    "provider", "object", "attribute", "group", "rater", "contributor", "item", "truster", "trustee"
-)  # fmt: skip
 COLUMNS = {
     "claims": ("provider", "object", "attribute", "value", "group", "time"),
     "answers": ("object", "attribute", "value"),
@@ -33,7 +28,6 @@ _OPTIONAL = ("group", "time")
 _STATED = ("value", "rating", "sign")
 # Our CSV output puts an apostrophe before what a spreadsheet would run as a formula.
 _GUARDED = r"^'([=+\-@\t\r])"
-_TOTAL = r"(?i)(grand )?(total|totals|sum):?"
 
 
 @dataclass(eq=False)
@@ -78,7 +72,8 @@ def extract(table: Table, layout: Layout, described: Format, missing: Collection
         | {f"{at}": _with_unit(table, layout, header) for at, header in enumerate(layout.spread)}
         | {"line": table.lines}
     )
-    _skip_furniture(rows, table, layout)
+    for unwanted, reason in furniture(table, layout):
+        rows.skip(pl.col("line").is_in(unwanted), reason)
     _spread(rows, layout)
     present = {*layout.roles, *layout.fixed, "value", *[layout.spread_role] * bool(layout.spread)}
     rows.frame = rows.frame.with_columns(
@@ -110,31 +105,6 @@ def _role(table: Table, layout: Layout, role: str) -> pl.Series:
     parts = table.cells[layout.roles[role]]
     joined = pl.concat_str(pl.all().fill_null(""), separator=KEY_JOINER).str.strip_chars()
     return parts.select(pl.when(pl.any_horizontal(pl.all().is_not_null())).then(joined)).to_series()
-
-
-def _skip_furniture(rows: Rows, table: Table, layout: Layout) -> None:
-    """Leave out a last row of totals, and the header where files were joined end to end."""
-    if rows.frame.is_empty():
-        return
-    headers = {role: found[0] for role, found in layout.roles.items() if len(found) == 1}
-    headers |= {str(at): header for at, header in enumerate(layout.spread)}
-    if len(headers) > 1:
-        again = pl.all_horizontal(pl.col(name) == header for name, header in headers.items())
-        name, header = next(iter(headers.items()))
-        if (rows.frame[name] == header).any():
-            rows.skip(again, "the header again")
-    label = next(cell for cell in table.cells.row(-1) if cell)
-    if re.fullmatch(_TOTAL, label) and any(map(_ends_in_sum, table.cells)):
-        rows.skip(pl.col("line") == table.lines[-1], "a row of totals")
-
-
-def _ends_in_sum(column: pl.Series) -> bool:
-    number = value_type("number")
-    for style in number.styles:
-        amounts = pl.Series(number.positions(number.parse(column, {}, style))).fill_nan(None)
-        if amounts[-1] and math.isclose(amounts[-1], amounts[:-1].sum(), rel_tol=1e-3):
-            return True
-    return False
 
 
 def _with_unit(table: Table, layout: Layout, header: str) -> pl.Series:

@@ -51,6 +51,8 @@ class Table:
 
 def _stripped(column: pl.Series) -> pl.Series:
     texts = column.cast(pl.String)
+    if not texts.count():
+        return texts
     stripped = texts.str.strip_chars(_PADDING)
     if (stripped.str.len_bytes() != texts.str.len_bytes()).any():  # else spare the copy's memory
         texts = stripped

@@ -3,8 +3,10 @@
 import gzip
 import io
 import json
+import struct
 import subprocess
 import sys
+import zipfile
 from datetime import date, datetime, time
 
 import networkx as nx
@@ -134,6 +136,54 @@ def test_a_stray_cell_far_out_in_a_workbook_is_refused_before_it_fills_memory(lo
         sheet.write("XFD1048576", "x")
     with pytest.raises(InputError, match="reaches to cell XFD1048576"):
         load(saved.getvalue())
+
+
+def zipped(members):
+    saved = io.BytesIO()
+    with zipfile.ZipFile(saved, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return saved.getvalue()
+
+
+def open_document(gap_rows, gap_columns):
+    """Return an .ods of one claim, and a note that lies so far beyond it."""
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    gap = f'<table:table-cell table:number-columns-repeated="{gap_columns}"/>'
+    rows = [
+        (1, "".join(map(cell.format, ["provider", "object", "value"]))),
+        (1, "".join(map(cell.format, "aox"))),
+        (gap_rows, gap),
+        (1, gap + cell.format("note")),
+        (1_000_000, '<table:table-cell table:number-columns-repeated="1024"/>'),
+    ]
+    row = '<table:table-row table:number-rows-repeated="{}">{}</table:table-row>'
+    table = (
+        f'<table:table table:name="s">{"".join(row.format(*each) for each in rows)}</table:table>'
+    )
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest/>",
+            "content.xml": f"<office:spreadsheet>{table}</office:spreadsheet>",
+        }
+    )
+
+
+def test_a_stray_cell_far_out_in_other_kinds_of_workbook(claims):
+    assert claims(open_document(100, 30)) == [("a", "o", "value", "x")]
+    with pytest.raises(InputError, match="reaches to cell CM1000003"):
+        claims(open_document(1_000_000, 90))
+    bounds = b"\x81\x01\x00\x94\x01\x10" + struct.pack("<4I", 0, 1_048_575, 0, 16_383)
+    with pytest.raises(InputError, match="reaches to cell XFD1048576"):
+        claims(zipped({"xl/worksheets/sheet1.bin": bounds}))
+
+
+@pytest.mark.parametrize("units", ["-,-,kg", "(name),(code),[kg]", ",,kg"])
+def test_a_row_of_units_is_no_claim(load, units):
+    batch = load(f"supplier,sku,weight\n{units}\nAcme,k,1.5\n")
+    assert batch.claims[:, :4].rows() == [("Acme", "k", "weight", "1.5")]
+    assert [(each.reason, each.lines) for each in batch.skipped] == [("a row of units", (2,))]
 
 
 def test_crowd_kits_frames(load):

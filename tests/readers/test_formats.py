@@ -84,15 +84,72 @@ def test_epinions(load, file):
 
 @pytest.mark.parametrize(
     "text",
-    ["# From To Sign\n1\t2\t-3\n", "1  2 -3\n", "1,2,-3,\n", "SOURCE,TARGET,RATING\n1,2,-3\n"],
+    [
+        "# From To Sign\n1\t2\t-3\n",
+        " 1  2 -3\n",
+        "1,2,-3,\n,,,\n",
+        "1;2;-3,0\n5;;1\n",
+        "SOURCE,TARGET,RATING\n1,2,-3\n",
+        "Our ratings,,\nSOURCE,TARGET,RATING\nfrom,to,sign\n1,2,-3\n",
+        "source,target,rating\n-,-,-\n1,2,-3\n",
+        "source target rating\n(id) (id) [+/-]\n1 2 -3\n",
+        "Sign\tToNodeId\tFromNodeId\n-3\t2\t1\n",
+        "1,2,-3\n7,,4,1400000000\n",
+    ],
 )
 def test_snap(load, text):
     assert load(text, format="snap").links.rows() == [("1", "2", -3, None)]
 
 
+def test_snap_with_spaces_and_a_written_time(load):
+    links = load("1 2 1 2020-03-04 05:06\n", format="snap").links
+    assert links.rows() == [("1", "2", 1, datetime(2020, 3, 4, 5, 6))]
+
+
+BOOKS = [
+    (f"Shop {at}", f"030640615{at}", f"The Art of {word}", f"{word}, Ann")
+    for at, word in enumerate(["Elm", "Oak", "Ash", "Fir", "Yew"])
+]
+FLIGHTS = [("a", "XX-1-AAA-BBB", "1:55 PM", "2:00 PM", "C14", "4:00 PM", "4:05 PM", "B2")]
+LINKS = [("11", "12", "-1", "1400000000"), ("12", "13", "1", "1400000001")]
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "swapped", "message"),
+    [
+        ("books", BOOKS, (0, 1), "look like the isbn, but stand where the seller belongs"),
+        ("books", BOOKS, (2, 3), "look like the title, but stand where the authors"),
+        ("books", BOOKS, (0, 3), "look like the authors"),
+        ("flight", FLIGHTS, (0, 1), "look like the flight"),
+        ("flight", FLIGHTS, (3, 4), "look like the actual departure"),
+        ("snap", LINKS, (0, 2), "look like the sign"),
+        ("snap", LINKS, (2, 3), "columns are truster, trustee, sign, time"),
+    ],
+)
+def test_columns_in_another_order_are_refused(load, name, rows, swapped, message):
+    def text(order):
+        return "".join("\t".join(row[at] for at in order) + "\n" for row in rows)
+
+    order = list(range(len(rows[0])))
+    assert not load(text(order), format=name).skipped
+    order[swapped[0]], order[swapped[1]] = swapped[::-1]
+    with pytest.raises(InputError, match=message):
+        load(text(order), format=name)
+
+
+def test_epinions_ratings_in_another_order_are_refused(load, file):
+    file("5000000001|7|\n", "ep/mc.txt")
+    path = file("5\t800\t5000000001\t0\t2001/02/03\t\t1\t2\n", "ep/rating.txt")
+    with pytest.raises(InputError, match="look like the rating"):
+        load(path.parent, format="epinions")
+    file("rater\titem\trating\tflag\ttime\n8\t5000000001\t5\t0\t2001/02/03\n", "ep/rating.txt")
+    with pytest.raises(InputError, match="has the header 'rater', 'item'"):
+        load(path.parent, format="epinions")
+
+
 def test_a_file_of_another_format_is_refused(load):
     with pytest.raises(InputError, match="line 2: 'a b' is not laid out"):
-        load("1 2 1\na b\n", format="snap")
+        load(gold="Jo Elm born [1950]\na b\n", format="infobox")
     with pytest.raises(InputError, match="no column 'SourceID'"):
         load("provider,object,value\na,o,1\n", format="population")
 
@@ -124,6 +181,7 @@ def test_a_users_own_description(claims, file):
         ("[claims]\nencoding = 'klingon'", "cannot be read as text"),
         ("[claims]\npattern = '('", "pattern"),
         ("[claims]\nattributes = ['size']", "no column 'size'"),
+        ("[claims]\nheader = ['a', 'b', 'c']\nshapes = { a = '(' }", "not a valid pattern"),
         ("[ignore]\nvalue = '('", "not valid"),
     ],
 )
