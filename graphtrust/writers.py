@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Mapping
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -47,13 +48,13 @@ def csv_text(table: pl.DataFrame) -> str:
     return table.write_csv(float_scientific=False) if table.width else ""
 
 
-def _write_csv(table: pl.DataFrame, path: Path) -> None:
+def _write_csv(table: pl.DataFrame, file: BytesIO) -> None:
     text = csv_text(table)
     # Without a byte-order mark, Excel garbles whatever is not ASCII.
-    path.write_text(text, encoding="utf-8" if text.isascii() else "utf-8-sig", newline="")
+    file.write(text.encode("utf-8" if text.isascii() else "utf-8-sig"))
 
 
-def _write_excel(table: pl.DataFrame, path: Path) -> None:
+def _write_excel(table: pl.DataFrame, file: BytesIO) -> None:
     import xlsxwriter
 
     longest = (
@@ -64,7 +65,7 @@ def _write_excel(table: pl.DataFrame, path: Path) -> None:
             "This table, or a text in it, is too large for Excel. Use .csv or .parquet."
         )
     with xlsxwriter.Workbook(
-        path, {"default_date_format": "yyyy-mm-dd", "constant_memory": True}
+        file, {"default_date_format": "yyyy-mm-dd", "constant_memory": True}
     ) as book:
         sheet = book.add_worksheet()
         # xlsxwriter would otherwise take some texts for formulas or links.
@@ -78,7 +79,7 @@ def _write_excel(table: pl.DataFrame, path: Path) -> None:
             sheet.write_row(number, 0, row)
 
 
-_TABLE_WRITERS: Mapping[str, Callable[[pl.DataFrame, Path], None]] = {
+_TABLE_WRITERS: Mapping[str, Callable[[pl.DataFrame, BytesIO], None]] = {
     ".csv": _write_csv,
     ".xlsx": _write_excel,
     ".parquet": pl.DataFrame.write_parquet,
@@ -95,8 +96,10 @@ def table_writer(path: Path) -> Callable[[pl.DataFrame], None]:
         raise UsageError(f"Cannot tell a table's format from {path.name!r}. Use one of {endings}.")
 
     def write_whole(table: pl.DataFrame) -> None:
+        # Given a path, these libraries disguise a full disk, and polars' JSON writer ignores it.
+        write(table, content := BytesIO())
         with written_whole(path) as draft:
-            write(table, draft)
+            draft.write_bytes(content.getbuffer())
 
     return write_whole
 

@@ -1,5 +1,6 @@
 """A server that is short of memory or of disk."""
 
+import os
 import shutil
 import subprocess
 
@@ -10,6 +11,8 @@ import graphtrust
 from graphtrust.server.local import LocalServer
 from tests.tables import ask, census, claims, stored_claims
 
+TOO_MUCH = "UNWIND range(1, 9000) AS i CREATE ({dataset: $d, numbers: range(i, i + 50000)})"
+
 
 def many_claims(count, provider, thing):
     return pl.select(
@@ -17,17 +20,20 @@ def many_claims(count, provider, thing):
     )
 
 
-def test_little_heap_is_enough_for_batches_and_is_explained_otherwise(fresh_server, monkeypatch):
+@pytest.mark.parametrize("count", [15_000, pytest.param(100_000, marks=pytest.mark.slow)])
+def test_little_heap_is_enough_for_batches_and_is_explained_otherwise(
+    fresh_server, monkeypatch, count
+):
     monkeypatch.setenv("GRAPHTRUST_HEAP", "256m")
     monkeypatch.setenv("GRAPHTRUST_PAGE_CACHE", "64m")
     with graphtrust.connect() as graph:
         graph.load("other", claims("a,o,x"))
         ask(graph, "", "CREATE (:User {name: 'foreign'})", write=True)
-        big = graph.load("big", many_claims(100_000, pl.lit("hub"), pl.int_range(100_000)))
+        big = graph.load("big", many_claims(count, pl.lit("hub"), pl.int_range(count)))
         big.drop()
 
         with pytest.raises(graphtrust.DatabaseError, match="GRAPHTRUST_HEAP"):
-            ask(graph, "big", "UNWIND range(1, 9000000) AS i CREATE ({dataset: $d})", write=True)
+            ask(graph, "big", TOO_MUCH, write=True)
 
         assert census(graph, "big") == {}
         assert stored_claims(graph, "other") == "a,o,x"
@@ -48,10 +54,10 @@ def small_disk(tmp_path, monkeypatch):
 
 
 def test_a_full_disk_is_explained_and_loses_nothing(small_disk):
-    more = many_claims(20_000, pl.lit("p"), pl.int_range(20_000))
+    more = many_claims(5_000, pl.lit("p"), pl.int_range(5_000))
     with graphtrust.connect() as graph:
         graph.load("kept", claims("a,o,x"))
-        (small_disk / "filler").write_bytes(bytes(shutil.disk_usage(small_disk).free - 500_000))
+        (small_disk / "filler").write_bytes(bytes(shutil.disk_usage(small_disk).free - 200_000))
         with pytest.raises(graphtrust.DatabaseError, match="disk"):
             graph.load("more", more)
 
@@ -60,4 +66,21 @@ def test_a_full_disk_is_explained_and_loses_nothing(small_disk):
     with graphtrust.connect() as graph:
         assert stored_claims(graph, "kept") == "a,o,x"
         graph.load("more", more)
-        assert census(graph, "more")["CLAIMS"] == 20_000
+        assert census(graph, "more")["CLAIMS"] == 5_000
+
+
+@pytest.mark.parametrize("ending", ["csv", "xlsx", "parquet", "jsonl", "json", "graphml"])
+def test_an_export_to_a_full_disk_is_explained_and_keeps_the_old_file(
+    graph, name, small_disk, ending
+):
+    data = graph.load(name, claims("a,o,x"))
+    data.find_facts(method="voting")
+    path = small_disk / f"old.{ending}"
+    path.write_text("old")
+    with (small_disk / "filler").open("wb") as filler:
+        os.posix_fallocate(filler.fileno(), 0, shutil.disk_usage(small_disk).free)
+
+    with pytest.raises(OSError, match=rf"No space left.*old\.{ending}"):
+        data.export(path)
+    assert path.read_text() == "old"
+    assert len(list(small_disk.iterdir())) == 2
