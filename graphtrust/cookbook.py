@@ -1,7 +1,11 @@
 """The named queries in cypher/queries.
 
-A file opens with comment lines: what it answers, `needs:` and the kinds of run that it reads,
-and `$name = default: meaning` for each parameter, the default in JSON and left out if required.
+A file opens with comment lines:
+
+- what it answers;
+- `needs:` and the kind of run that it reads, or `shows:` if it also works without that run;
+- `$name = default: meaning` for each parameter, the default in JSON and left out if required.
+
 A limit is written `toInteger($name)`, since Browser's `:param {...}` makes every number a float.
 """
 
@@ -13,6 +17,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any, Literal
 
+from graphtrust.constants import Constant
 from graphtrust.errors import NotFoundError, UsageError
 from graphtrust.text import name_of
 
@@ -20,6 +25,7 @@ _PARAMETER = re.compile(r"^// \$(\w+)(?: = (.+?))?: (.+)$", re.MULTILINE)
 _COMMENT = re.compile(r"^//.*\n", re.MULTILINE)
 _USE = re.compile(r"toInteger\(\$(\w+)\)|\$(\w+)")
 _NEEDS = re.compile(r"^// needs: (facts|trust)$", re.MULTILINE)
+_SHOWS = re.compile(r"^// shows: (facts|trust)$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -28,23 +34,22 @@ class Recipe:
     answers: str
     cypher: str
     needs: list[Literal["facts", "trust"]]
+    shows: list[Literal["facts", "trust"]]
     parameters: Mapping[str, Any]  # each one's default, or None if it is required
 
     def complete(self, given: Mapping[str, Any]) -> dict[str, Any]:
-        """Fill in defaults, and give each value its parameter's type. Required ones are names."""
+        """Fill in defaults, and give each value its parameter's type. All but numbers are names."""
         for name in set(given).difference(self.parameters):
             raise UsageError(f"{self.name} has no parameter {name!r}. It has {self.usage}.")
-        values = {}
+        values: dict[str, Any] = {}
         for name, default in self.parameters.items():
             value = given.get(name, default)
             if value is None:
                 raise UsageError(f"{self.name} needs --param {name}=...")
-            try:
-                values[name] = name_of(value) if default is None else type(default)(value)
-            except ValueError:
-                raise UsageError(
-                    f"{name} takes a number such as {default}, not {value!r}."
-                ) from None
+            if isinstance(default, int | float):
+                values[name] = Constant(default, "", 0, 2**53).check(name, value)
+            else:
+                values[name] = name_of(value)
         return values
 
     def standalone(self, given: Mapping[str, Any]) -> str:
@@ -85,7 +90,8 @@ def recipes() -> dict[str, Recipe]:
             key: json.loads(default or "null") for key, default, _ in _PARAMETER.findall(text)
         }
         answers = text.splitlines()[0].removeprefix("// ")
-        found[name] = Recipe(name, answers, text, _NEEDS.findall(text), parameters)
+        needs, shows = _NEEDS.findall(text), _SHOWS.findall(text)
+        found[name] = Recipe(name, answers, text, needs, shows, parameters)
     return found
 
 

@@ -11,10 +11,10 @@ import polars as pl
 from graphtrust import writers
 from graphtrust.errors import UsageError
 from graphtrust.evidence import Network
-from graphtrust.store import catalog, claims, drop, fact_results, network
+from graphtrust.store import catalog, claims, drop, fact_results, lock, network
 from graphtrust.store.database import Database
 from graphtrust.store.reader import Reader
-from graphtrust.store.state import Kind, Run, State
+from graphtrust.store.state import COMMANDS, Kind, Run, State
 from graphtrust.text import name_of
 from graphtrust.trust.options import InferOptions
 from graphtrust.verbs import export, facts, trust
@@ -64,7 +64,7 @@ class Dataset:
         chosen = find_options(options)
         if not write:
             return find(self._pull_claims().claims, chosen)
-        with catalog.writing(self._database, self.name) as writer:
+        with lock.writing(self._database, self.name) as writer:
             return facts.find_and_save(writer, chosen)
 
     def evaluate_facts(
@@ -138,7 +138,7 @@ class Dataset:
         chosen, asked = InferOptions(**options), None if pairs is None else read_pairs(pairs)
         if not write:
             return infer(self._pull_network(timed=False), chosen, asked)
-        with catalog.writing(self._database, self.name) as writer:
+        with lock.writing(self._database, self.name) as writer:
             return trust.infer_and_save(writer, chosen, asked)
 
     def evaluate_trust(
@@ -206,7 +206,7 @@ class Dataset:
 
         >>> market.run("trust").convergence
         """
-        return catalog.state_of(Reader(self._database, self.name)).finished_run(kind)
+        return self._state().finished_run(kind)
 
     def catalogue(self) -> pl.DataFrame:
         """Return a row per thing and a column per attribute, with confidences and sources.
@@ -221,7 +221,7 @@ class Dataset:
 
         >>> market.to_networkx().nodes["User", "ann"]["standing"]
         """
-        with self._reading(*self._kinds_run()) as (reader, _):
+        with catalog.reading(self._database, self.name, shown=COMMANDS) as (reader, _):
             return export.to_networkx(reader)
 
     def export(self, to: str | PathLike[str], table: str | None = None) -> None:
@@ -236,7 +236,7 @@ class Dataset:
         if path.suffix.lower() == ".graphml" and table is None:
             return writers.write_graphml(self.to_networkx(), path)
         write = writers.table_writer(path)
-        table = table or ("links" if self._kinds_run() == ["trust"] else "catalogue")
+        table = table or ("links" if list(self._state().runs) == ["trust"] else "catalogue")
         if table not in export.TABLES:
             raise UsageError(f"There is no table {table!r}. Use {', '.join(export.TABLES)}.")
         return write(getattr(self, table)())
@@ -248,7 +248,7 @@ class Dataset:
         """
         from graphtrust.verbs.report import write_report
 
-        with self._reading(*self._kinds_run()) as (reader, state):
+        with catalog.reading(self._database, self.name, shown=COMMANDS) as (reader, state):
             write_report(reader, state, Path(to))
 
     def drop(self) -> None:
@@ -256,14 +256,14 @@ class Dataset:
 
         >>> graph.dataset("demo").drop()
         """
-        with catalog.writing(self._database, self.name) as writer:
+        with lock.writing(self._database, self.name) as writer:
             drop.drop(writer)
 
     def _reading(self, *kinds: Kind) -> AbstractContextManager[tuple[Reader, State]]:
         return catalog.reading(self._database, self.name, *kinds)
 
-    def _kinds_run(self) -> list[Kind]:
-        return list(catalog.state_of(Reader(self._database, self.name)).runs)
+    def _state(self) -> State:
+        return catalog.state_of(Reader(self._database, self.name))
 
     def _pull_claims(self) -> claims.Pulled:
         with self._reading() as (reader, _):

@@ -1,33 +1,28 @@
 """A connection to Neo4j, and the data sets in it."""
 
-import logging
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import polars as pl
 
-from graphtrust import cookbook
 from graphtrust.credentials import Credentials
 from graphtrust.dataset import Dataset
-from graphtrust.errors import DatabaseError, UsageError
-from graphtrust.server import backup
+from graphtrust.errors import UsageError
 from graphtrust.server.local import LocalServer
 from graphtrust.store import catalog
 from graphtrust.store.database import Database
 from graphtrust.store.difference import Replacing
-from graphtrust.store.query import run_query
 from graphtrust.store.reader import Reader
+from graphtrust.verbs import backup
+from graphtrust.verbs import query as queries
 from graphtrust.verbs.arguments import ReadArguments, Types
 
 if TYPE_CHECKING:
     from graphtrust.readers import Source
     from graphtrust.verbs.browse import View
-
-logger = logging.getLogger(__name__)
 
 
 def connect(
@@ -52,7 +47,8 @@ class Graph:
 
     def __init__(self, own_server: Credentials | None) -> None:
         self.own_server = own_server  # None for the local server
-        self._database = Database(lambda: own_server or LocalServer().start())
+        self._local = LocalServer()
+        self._database = Database(lambda: own_server or self._local.start(), self._local.has_ended)
 
     def __enter__(self) -> Self:
         return self
@@ -122,17 +118,7 @@ class Graph:
         >>> graph.query("MATCH (p:Provider {dataset: $name}) RETURN p.name", {"name": "books"})
         >>> graph.query("most-disputed", {"dataset": "books"})
         """
-        parameters = parameters or {}
-        if recipe := cookbook.recipe_named(query):
-            parameters = recipe.complete(parameters)
-            with catalog.reading(self._database, parameters["dataset"], *recipe.needs):
-                return run_query(self._database, recipe.cypher, parameters, write=False)
-        before = catalog.states(self._database)
-        rows = run_query(self._database, query, parameters, write=write)
-        for name, state in catalog.states(self._database).items():
-            if not write and (state != before.get(name) or not state.is_whole):
-                logger.warning("Data set %r is being written, or was left half written.", name)
-        return rows
+        return queries.run(self._database, query, parameters or {}, write=write)
 
     def browse(
         self,
@@ -148,7 +134,7 @@ class Graph:
         """
         from graphtrust.verbs.browse import view
 
-        ports = None if self.own_server else LocalServer().ports()
+        ports = None if self.own_server else self._local.ports()
         with catalog.reading(self._database, dataset) as (reader, state):
             return view(reader, state, ports, object=object, provider=provider, user=user)
 
@@ -157,35 +143,19 @@ class Graph:
 
         >>> graph.back_up("graphtrust.dump")
         """
-        if Path(path).exists() and not overwrite:
-            raise UsageError(f"{path} exists. Name another file, or add --overwrite.")
-        backup.back_up(self._idle_local_server(), Path(path))
+        backup.back_up(self._local_server(), self._database, Path(path), overwrite)
 
     def restore(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
         """Put a backup in place of the local database, which must be empty unless `overwrite`.
 
         >>> graph.restore("graphtrust.dump")
         """
-        server = self._idle_local_server()
-        if not overwrite and server.home.has_password and not catalog.is_empty(self._database):
-            raise UsageError(
-                "The local database holds data that a restore would erase. "
-                "Add --overwrite if you mean that, or restore into another GRAPHTRUST_HOME."
-            )
-        self.close()
-        with backup.restored(server, Path(path)):
-            self.ping()
+        backup.restore(self._local_server(), self._database, Path(path), overwrite)
 
-    def _idle_local_server(self) -> LocalServer:
-        """Return the local server, with this connection closed, since it is about to restart."""
+    def _local_server(self) -> LocalServer:
         if self.own_server:
             raise UsageError(
                 "Backups are of the local server, and NEO4J_URI names another. "
                 "Unset it, or use that server's own neo4j-admin."
             )
-        server = LocalServer()
-        with suppress(DatabaseError):  # Nobody writes to a database that does not answer.
-            if server.process() and (busy := catalog.being_written(self._database)):
-                raise UsageError(f"Data set {busy[0]!r} is being written. Try again afterwards.")
-        self.close()
-        return server
+        return self._local

@@ -1,4 +1,5 @@
 // Who states distrust of one user, the best regarded first.
+// shows: trust
 // $dataset: the data set
 // $user: the user's name
 // $limit = 50: the most rows

@@ -1,4 +1,5 @@
 // Where one provider changed its mind: what it said before, and what it says now.
+// shows: facts
 // $dataset: the data set
 // $provider: the provider's name
 // $limit = 50: the most rows

@@ -1,4 +1,5 @@
 // A picture of one object: its values, and who claims those of its most doubtful attribute.
+// shows: facts
 // $dataset: the data set
 // $object: the object's name
 // $attribute = "": one attribute, or "" for all

@@ -1,4 +1,5 @@
 // A picture of one provider: claims that lost and that won, its clusters, and copying.
+// shows: facts
 // $dataset: the data set
 // $provider: the provider's name
 // $limit = 3: the most links of each kind

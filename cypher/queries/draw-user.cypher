@@ -1,4 +1,5 @@
 // A picture of one user: the strongest trust and distrust, and the least inferred trust.
+// shows: trust
 // $dataset: the data set
 // $user: the user's name
 // $limit = 5: the most links of each kind

@@ -1,4 +1,5 @@
 // The objects on which most claims depart from the commonest value.
+// shows: facts
 // $dataset: the data set
 // $limit = 50: the most rows
 MATCH (o:Object {dataset: $dataset}) WHERE o.name IS NOT NULL AND COUNT { (o)<-[:ABOUT]-() } > 1

@@ -1,4 +1,5 @@
 // Who claims what about one object, the winning value first.
+// shows: facts
 // $dataset: the data set
 // $object: the object's name
 // $limit = 1000: the most rows

@@ -17,6 +17,10 @@ RETURN true
 SHOW TRANSACTIONS YIELD metaData WHERE metaData.graphtrust_lock IS NOT NULL
 RETURN metaData.graphtrust_lock AS dataset
 
+// name: edits
+SHOW TRANSACTIONS YIELD transactionId, metaData WHERE metaData.graphtrust_edit = $dataset
+RETURN transactionId
+
 // name: is_empty
 RETURN NOT EXISTS { MATCH () } AS empty
 
@@ -40,7 +44,7 @@ RETURN EXISTS { (n:Dataset {dataset: $dataset}) WHERE n.name IS NOT NULL }
 // name: begin_change
 // A run of a kind that the change leaves alone stays up to date.
 MERGE (d:Dataset {dataset: $dataset, name: $dataset})
-ON CREATE SET d.format_version = $format_version, d.revision = 0
+ON CREATE SET d.format_version = $format_version, d.created = datetime(), d.revision = 0
 SET d.status = $status, d.unfinished = $unfinished, d.revision = d.revision + 1
 WITH d
 MATCH (run:Run {dataset: $dataset})-[:ON]->(d)

@@ -1,5 +1,6 @@
 // Nodes and edges of any kind, by element id. Properties travel as one list per key, which costs
-// far less than a map per row.
+// far less than a map per row. Each write checks `dataset`, since the id of an element that someone
+// deletes meanwhile can pass to one that is not ours.
 
 // name: read_nodes
 UNWIND $ids AS id
@@ -16,28 +17,29 @@ RETURN collect(id) AS ids
 
 // name: set_nodes
 UNWIND range(0, size($ids) - 1) AS row
-MATCH (n) WHERE elementId(n) = $ids[row]
+MATCH (n) WHERE elementId(n) = $ids[row] AND n.dataset = $dataset
 FOREACH (k IN range(0, size($keys) - 1) | SET n[$keys[k]] = $columns[k][row])
 
 // name: add_label
 UNWIND $ids AS id
-MATCH (n) WHERE elementId(n) = id
+MATCH (n) WHERE elementId(n) = id AND n.dataset = $dataset
 SET n:$($label)
 
 // name: remove_label
 UNWIND $ids AS id
-MATCH (n) WHERE elementId(n) = id
+MATCH (n) WHERE elementId(n) = id AND n.dataset = $dataset
 REMOVE n:$($label)
 
 // name: delete_nodes
 UNWIND $ids AS id
-MATCH (n) WHERE elementId(n) = id
+MATCH (n) WHERE elementId(n) = id AND n.dataset = $dataset
 DETACH DELETE n
 
 // name: shed_edges
 // A fact's and an item's edge to its owner stays, so that a drop that dies can still find them.
 UNWIND $ids AS id
-MATCH (n)-[edge]-() WHERE elementId(n) = id AND NOT type(edge) IN ['ABOUT', 'CONTRIBUTED']
+MATCH (n)-[edge]-()
+WHERE elementId(n) = id AND n.dataset = $dataset AND NOT type(edge) IN ['ABOUT', 'CONTRIBUTED']
 WITH edge LIMIT $limit
 DELETE edge
 RETURN count(*) AS deleted
@@ -46,7 +48,7 @@ RETURN count(*) AS deleted
 // Each end is sought once, then found by its position.
 CALL () {
   UNWIND $ids AS id
-  MATCH (n) WHERE elementId(n) = id
+  MATCH (n) WHERE elementId(n) = id AND n.dataset = $dataset
   RETURN collect(n) AS ends
 }
 UNWIND range(0, CASE size(ends) WHEN size($ids) THEN size($sources) ELSE 0 END - 1) AS row
@@ -59,12 +61,12 @@ RETURN count(*) AS created
 
 // name: set_edges
 UNWIND range(0, size($ids) - 1) AS row
-MATCH ()-[edge]->() WHERE elementId(edge) = $ids[row]
+MATCH ()-[edge]->(n) WHERE elementId(edge) = $ids[row] AND n.dataset = $dataset
 FOREACH (k IN range(0, size($keys) - 1) | SET edge[$keys[k]] = $columns[k][row])
 
 // name: delete_edges
 UNWIND $ids AS id
-MATCH ()-[edge]->() WHERE elementId(edge) = id
+MATCH ()-[edge]->(n) WHERE elementId(edge) = id AND n.dataset = $dataset
 DELETE edge
 
 // name: read_whole

@@ -1,5 +1,6 @@
 """The `graphtrust` command."""
 
+import io
 import os
 import sys
 from typing import Annotated
@@ -38,6 +39,9 @@ def _before(
 
 def main() -> None:
     """Run the command, and end a user's mistake with its cause rather than a traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A pipe on Windows has a legacy encoding, which lacks most letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="graphtrust")
     except SystemExit as ending:

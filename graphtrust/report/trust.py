@@ -43,7 +43,7 @@ class Ratios:
 @dataclass(frozen=True, eq=False)
 class TrustFindings:
     run: Mapping[str, Any]
-    users: pl.DataFrame  # as `TrustResult.users`
+    users: pl.DataFrame  # as `TrustResult.users`, without the six factors
     worst: str | None  # of the users of whom anyone has an opinion
     likely_distrust: int
     strongest: pl.DataFrame  # truster, trustee, probability, sd

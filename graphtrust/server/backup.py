@@ -13,8 +13,7 @@ from graphtrust.server.local import LocalServer
 
 def back_up(server: LocalServer, path: Path) -> None:
     """Dump the database to `path`, for its owner's eyes only. The server pauses meanwhile."""
-    with written_whole(path) as draft, server.exclusively():
-        draft.touch(mode=0o600)
+    with written_whole(path, mode=0o600) as draft, server.exclusively():
         server.start()  # After a crash, only a start makes the files fit to dump.
         server.stop()
         try:
@@ -40,7 +39,8 @@ def restored(server: LocalServer, path: Path) -> Iterator[None]:
                 trial.admin("database", "load", "neo4j", "--from-stdin", stdin=dump)
             server.stop()
             home.data.mkdir(parents=True, exist_ok=True)
-            shutil.rmtree(old, ignore_errors=True)
+            if old.exists():  # Left by a restore that was killed. It must not pass for our data.
+                shutil.rmtree(old)
             try:
                 home.data.rename(old)
                 trial.data.rename(home.data)

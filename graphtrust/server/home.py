@@ -17,6 +17,7 @@ import platformdirs
 import psutil
 
 from graphtrust.errors import DatabaseError
+from graphtrust.files import written_whole
 from graphtrust.server.install import NEO4J, Release, class_path, java
 
 _OPENED_PACKAGES = ("java.nio", "java.io", "sun.nio.ch", "java.util.concurrent")
@@ -49,11 +50,25 @@ class Home:
 
     @property
     def password(self) -> str:
-        return (self.data / "password").read_text()
+        if not self.has_password:
+            raise DatabaseError(
+                f"The local server's password file, {self.data / 'password'}, is gone. Put it "
+                "back, or see 'A lost password' in the operations manual."
+            )
+        return (self.data / "password").read_text(encoding="utf-8").strip()
 
     @property
     def has_password(self) -> bool:
         return (self.data / "password").exists()
+
+    @property
+    def has_database(self) -> bool:
+        return (self.data / "databases" / "neo4j").exists()
+
+    @property
+    def torn_logs(self) -> set[Path]:
+        """The ends of transaction logs that Neo4j could not read, and set aside."""
+        return set(self.data.glob("databases/*/corrupted-*/*"))
 
     @property
     def ports(self) -> Ports:
@@ -69,8 +84,8 @@ class Home:
         ports = _free_ports(self.ports if (self.path / "ports.json").exists() else Ports(0, 0))
         _write_private(self.path / "ports.json", json.dumps(ports))
 
-        style = json.loads((files("graphtrust.cypher") / "browser-style.json").read_text())
-        template = Template((files("graphtrust.server") / "neo4j.conf").read_text())
+        style = json.loads((files("graphtrust.cypher") / "browser-style.json").read_bytes())
+        template = Template((files("graphtrust.server") / "neo4j.conf").read_text("utf-8"))
         settings = template.substitute(
             bolt_port=ports.bolt,
             http_port=ports.http,
@@ -81,17 +96,11 @@ class Home:
         lines = [settings, *self.release.settings, ""]
         _write_private(self.path / "conf" / "neo4j.conf", "\n".join(lines))
 
-        if not self.has_password:
-            self._set_first_password(password or secrets.token_hex(16))
-
-    def _set_first_password(self, password: str) -> None:
-        if (self.data / "databases" / "system").exists():
-            raise DatabaseError(
-                f"The local server's password file, {self.data / 'password'}, is gone. Put it "
-                "back, or see 'A lost password' in the operations manual."
-            )
-        self.admin("dbms", "set-initial-password", password)
-        _write_private(self.data / "password", password)
+        # Neo4j takes a first password only until it has made its database of logins.
+        if not self.has_password and not (self.data / "databases" / "system").exists():
+            password = password or secrets.token_hex(16)
+            self.admin("dbms", "set-initial-password", password)
+            _write_private(self.data / "password", password)
 
     def java_command(self) -> list[str]:
         """Return Java and its options, up to the name of the main class."""
@@ -151,11 +160,5 @@ def _free_ports(preferred: Ports) -> Ports:
 
 
 def _write_private(path: Path, text: str) -> None:
-    """Write a file whole or not at all, for its owner's eyes only."""
-    draft = path.with_suffix(".draft")
-    draft.touch(mode=0o600)
-    with draft.open("w", encoding="utf-8") as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
+    with written_whole(path, mode=0o600) as draft:
+        draft.write_text(text, encoding="utf-8")

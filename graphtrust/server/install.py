@@ -87,7 +87,9 @@ def _download(jars: list[tuple[str, str]], folder: Path) -> None:
         path, sha256 = jar
         name = PurePosixPath(path).name
         try:
-            pooch.retrieve(f"{repository}/{path}", sha256, fname=name, path=folder)
+            pooch.retrieve(
+                f"{repository}/{path}", sha256, name, folder, downloader=pooch.HTTPDownloader()
+            )
         except RequestException as error:
             raise DatabaseError(
                 f"Could not download {name} ({type(error).__name__}). Check the network and try "

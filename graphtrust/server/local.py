@@ -1,5 +1,6 @@
 """The local Neo4j process: find it, start it, stop it."""
 
+import logging
 import subprocess
 import time
 from contextlib import suppress
@@ -14,6 +15,8 @@ from graphtrust.errors import DatabaseError
 from graphtrust.server.home import Home, Ports, cause_in, default_root
 from graphtrust.server.install import NEO4J, Release
 
+logger = logging.getLogger(__name__)
+
 # Recovery after a crash, or the last checkpoint after a large load, can take minutes.
 _PATIENCE_SECONDS = 600
 
@@ -26,6 +29,7 @@ class LocalServer:
         self.home = Home(self.root / "neo4j", release)
         self._lock = FileLock(self.root / "server.lock", is_singleton=True)
         self._home_argument = f"--home-dir={self.home.path}"
+        self._started: psutil.Process | None = None
 
     def exclusively(self) -> FileLock:
         """Return the lock that keeps others from starting or stopping this server."""
@@ -51,6 +55,7 @@ class LocalServer:
     def start(self) -> Credentials:
         """Start the server unless it runs already, and return how to reach it."""
         with self.exclusively():
+            torn_before = self.home.torn_logs
             process = self.process() or self._launch()
             if not self.home.data.exists():
                 raise DatabaseError(
@@ -58,9 +63,20 @@ class LocalServer:
                     "Run `graphtrust db stop`, then try again."
                 )
             self._await_ports(process)
+            self._started = process
+            for kept in self.home.torn_logs - torn_before:
+                logger.warning(
+                    "Neo4j's log was torn, as a full disk leaves it, and now ends at the tear. "
+                    "Repeat the last command that wrote. What was cut off is in %s",
+                    kept,
+                )
             return Credentials(
                 f"bolt://127.0.0.1:{self.home.ports.bolt}", "neo4j", self.home.password, "neo4j"
             )
+
+    def has_ended(self) -> bool:
+        """Return whether the process that `start` last found is gone, and its ports anyone's."""
+        return self._started is not None and not _alive(self._started)
 
     def ports(self) -> Ports:
         """Start the server unless it runs already, and return its ports."""

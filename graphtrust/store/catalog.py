@@ -1,18 +1,15 @@
-"""The data sets in a database, and the rules for touching one: one writer, no half results."""
+"""The data sets in a database, and the statuses that keep half results from being shown."""
 
 import logging
-import threading
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 import polars as pl
 
-from graphtrust import progress
-from graphtrust.errors import DatabaseError, NotFoundError, StateError
-from graphtrust.store.database import Database, run
+from graphtrust.errors import NotFoundError, StateError
+from graphtrust.store.database import Database
 from graphtrust.store.reader import Reader
 from graphtrust.store.state import COMMANDS, FORMAT_VERSION, Kind, Run, State
-from graphtrust.store.statements import statements_in
 from graphtrust.store.writer import Writer
 
 logger = logging.getLogger(__name__)
@@ -22,10 +19,6 @@ _SIZES = ("providers", "objects", "claims", "users", "ratings", "links")
 
 def names(database: Database) -> list[str]:
     return [name for [name] in database.read("catalog.names")]
-
-
-def being_written(database: Database) -> list[str]:
-    return [name for [name] in database.read("catalog.writers")]
 
 
 def is_empty(database: Database) -> bool:
@@ -84,14 +77,17 @@ def ready_state(reader: Reader) -> State:
 
 
 @contextmanager
-def reading(database: Database, dataset: str, *kinds: Kind) -> Iterator[tuple[Reader, State]]:
-    """Read evidence, and the results of these kinds, and refuse any that are half there.
+def reading(
+    database: Database, dataset: str, *needed: Kind, shown: Collection[Kind] = ()
+) -> Iterator[tuple[Reader, State]]:
+    """Read evidence, the `needed` results and any that are `shown`. Refuse what is half there.
 
     Readers take no lock. They fail instead if a writer came by while they read.
     """
     reader = Reader(database, dataset)
     state = ready_state(reader)
-    for kind in kinds:
+    kinds = [*needed, *shown]
+    for kind in [*needed, *(kind for kind in shown if kind in state.runs)]:
         if state.finished_run(kind).revision != state.revision:
             logger.warning(
                 "These results are out of date: the evidence has changed since. "
@@ -108,31 +104,9 @@ def reading(database: Database, dataset: str, *kinds: Kind) -> Iterator[tuple[Re
 
 def _require_unchanged(reader: Reader, before: State, kinds: Collection[Kind]) -> None:
     now = state_of(reader)
-    if now.revision != before.revision or any(now.runs.get(k) != before.runs[k] for k in kinds):
+    same_evidence = (now.created, now.revision) == (before.created, before.revision)
+    if not same_evidence or any(now.runs.get(kind) != before.runs.get(kind) for kind in kinds):
         raise StateError(f"Data set {before.name!r} changed while it was being read. Try again.")
-
-
-@contextmanager
-def writing(database: Database, dataset: str) -> Iterator[Writer]:
-    """Hold the data set's lock, waiting for it if need be. It ends with the connection."""
-    _ensure_schema(database)
-    notice = threading.Timer(
-        1.5, logger.warning, ["Waiting for another writer of %r to finish.", dataset]
-    )
-    with database.session(write=True) as session:
-        lock = session.begin_transaction(metadata={"graphtrust_lock": dataset}, timeout=0)
-        notice.start()
-        try:
-            run(lock, "catalog.lock", dataset=dataset)
-        except KeyboardInterrupt:
-            lock.cancel()  # A rollback would wait for the other writer too.
-            raise
-        finally:
-            notice.cancel()
-        writer = Writer(database, dataset, lock)
-        # In a cluster, this commit's bookmark lets our reads see the last writer's work.
-        writer.write("catalog.ping")
-        yield writer
 
 
 def require_free_name(reader: Reader) -> None:
@@ -189,19 +163,3 @@ def recording(writer: Writer, record: Run) -> Iterator[None]:
     writer.write("catalog.begin_run", kind=record.kind, properties=record.properties())
     yield
     writer.write("catalog.end_run", kind=record.kind)
-
-
-def _ensure_schema(database: Database) -> None:
-    schema = statements_in("schema.cypher")
-    online = {name for name, state in database.read("catalog.indexes") if state == "ONLINE"}
-    if not (missing := [name for name in schema if name not in online]):
-        return
-    with progress.step("Creating indexes"):
-        try:
-            database.transact(lambda tx: [tx.run(schema[name]).consume() for name in missing])
-        except DatabaseError:
-            # Another first writer may have beaten us to it.
-            if not database.read("catalog.indexes"):
-                raise
-        for name, _ in database.read("catalog.indexes"):
-            database.read("catalog.await_index", name=name)

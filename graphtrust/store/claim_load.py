@@ -8,7 +8,7 @@ import polars as pl
 
 from graphtrust import progress
 from graphtrust.evidence import Attribute, Batch
-from graphtrust.evidence.batch import ANSWER_ROWS, OBJECT_KEY
+from graphtrust.evidence.batch import OBJECT_KEY
 from graphtrust.store import claims
 from graphtrust.store.claim_changes import ClaimChanges, StoredClaims, claim_changes
 from graphtrust.store.difference import AnswerTally, Plan, Replacing, outranked
@@ -27,15 +27,16 @@ def plan_claims(writer: Writer, batch: Batch, replacing: Replacing, reread: Rere
     with progress.step("Comparing with what is stored"):
         stored = _seek(writer, batch, replacing)
         retyped = [(settled[each.name], each) for each in changed if each.name in settled]
+        restated = _restated(stored.objects, retyped, reread)
         changes = claim_changes(
-            stored,
-            _with_answers_retyped(batch, stored.objects, retyped, reread),
+            replace(stored, objects=stored.objects.update(restated, on="id")),
+            batch,
             list(attributes.values()),
             outranked(replacing, "provider", batch.providers),
         )
 
     def write() -> None:
-        _save_attributes(writer, changed)
+        _save_attributes(writer, changed, restated)
         _write(writer, changes)
         if replacing:
             _remove_unused(writer, changes.attributes_in_use if replacing == "all" else None)
@@ -81,31 +82,33 @@ def _seek(writer: Writer, batch: Batch, replacing: Replacing) -> StoredClaims:
     return StoredClaims(objects, facts, history)
 
 
-def _with_answers_retyped(
-    batch: Batch,
-    objects: pl.DataFrame,
-    retyped: Sequence[tuple[Attribute, Attribute]],
-    reread: Reread,
-) -> Batch:
-    """Restate the stored gold and known answers of attributes whose type is settled anew."""
-
-    def restated(field: str, given: pl.DataFrame | None) -> pl.DataFrame:
-        answers = objects.select(*OBJECT_KEY, value=field).drop_nulls()
-        tables = [ANSWER_ROWS.to_frame()]
-        for old, new in retyped:
-            own = answers.filter(attribute=new.name)
-            tables.append(own.with_columns(value=reread(own["value"], old, new)))
-        return pl.concat(tables if given is None else [*tables, given])
-
-    return replace(batch, gold=restated("gold", batch.gold), known=restated("known", batch.known))
+def _restated(
+    objects: pl.DataFrame, retyped: Sequence[tuple[Attribute, Attribute]], reread: Reread
+) -> pl.DataFrame:
+    """Return id, gold and known of the objects whose answers read otherwise in their new type."""
+    answers = objects.select("id", "gold", "known")
+    tables = [answers.clear()]
+    for old, new in retyped:
+        own = answers.filter(objects["attribute"] == new.name)
+        again = own.with_columns(reread(own[field], old, new) for field in ("gold", "known"))
+        tables.append(again.join(own, on=own.columns, how="anti", nulls_equal=True))
+    return pl.concat(tables)
 
 
-def _save_attributes(writer: Writer, attributes: Sequence[Attribute]) -> None:
+def _save_attributes(
+    writer: Writer, attributes: Sequence[Attribute], restated: pl.DataFrame
+) -> None:
+    """Save types and answers together: after a kill, nothing would tell an answer's old type."""
     rows = [(each.name, each.type, json.dumps(dict(each.learnt))) for each in attributes]
     schema = dict.fromkeys(("name", "type", "learnt"), pl.String)
     nodes = pl.DataFrame(rows, schema, orient="row").with_columns(changed=True)
     nodes = nodes.join(claims.attribute_nodes(writer).select("id", "name"), on="name", how="left")
-    writer.edit(lambda edit: edit.save_nodes("Attribute", nodes))
+
+    def save(edit: Edit) -> None:
+        edit.save_nodes("Attribute", nodes)
+        edit.set_nodes(restated)
+
+    writer.edit(save)
 
 
 def _write(writer: Writer, changes: ClaimChanges) -> None:

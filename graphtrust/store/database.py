@@ -1,12 +1,11 @@
 """The one owner of the Neo4j driver: sessions, transactions, and errors in plain words."""
 
 import random
-import socket
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from threading import Lock
+from threading import RLock
 from typing import Any, TypeVar
 
 import neo4j
@@ -26,43 +25,41 @@ _THREADS = 4
 
 
 class Database:
-    """A connection to one Neo4j database, opened when needed. Safe to share between threads."""
+    """A connection to one Neo4j database, opened when needed. Safe to share between threads.
 
-    def __init__(self, locate: Callable[[], Credentials]) -> None:
-        self._locate = locate
-        self._opening = Lock()
+    Once the server `has_ended`, and no session is left on it, it is located anew.
+    """
+
+    def __init__(self, locate: Callable[[], Credentials], has_ended: Callable[[], bool]) -> None:
+        self._locate, self._has_ended = locate, has_ended
+        self._guard = RLock()
         self._open: tuple[Credentials, neo4j.Driver] | None = None
+        self._sessions = 0
 
     def close(self) -> None:
-        with self._opening:
+        with self._guard:
             if self._open:
                 self._open[1].close()
             self._open = None
 
-    def _connection(self) -> tuple[Credentials, neo4j.Driver]:
-        with self._opening:
-            if self._open is None:
-                login = self._locate()
-                with _explained(login):
-                    self._open = (
-                        login,
-                        neo4j.GraphDatabase.driver(
-                            login.uri,
-                            auth=(login.username, login.password),
-                            connection_timeout=_CONNECT_SECONDS,
-                            connection_acquisition_timeout=2 * _CONNECT_SECONDS,
-                            liveness_check_timeout=_CONNECT_SECONDS,
-                            notifications_min_severity="OFF",
-                            telemetry_disabled=True,
-                        ),
-                    )
-            return self._open
+    @contextmanager
+    def _connection(self) -> Iterator[tuple[Credentials, neo4j.Driver]]:
+        with self._guard:
+            if not self._sessions and self._has_ended():
+                self.close()
+            connection = self._open = self._open or _connect(self._locate())
+            self._sessions += 1
+        try:
+            yield connection
+        finally:
+            with self._guard:
+                self._sessions -= 1
 
     @contextmanager
     def session(self, *, write: bool) -> Iterator[neo4j.Session]:
         """Open a session that a cluster can route, and that sees all that we have written."""
-        login, driver = self._connection()
         with (
+            self._connection() as (login, driver),
             _explained(login),
             driver.session(
                 database=login.database,
@@ -78,8 +75,8 @@ class Database:
         with self.session(write=False) as session:
             return list(session.run(statement(name), parameters))
 
-    def transact(self, work: Callable[[Transaction], Outcome]) -> Outcome:
-        """Do `work` in one write transaction.
+    def transact(self, work: Callable[[Transaction], Outcome], **metadata: str) -> Outcome:
+        """Do `work` in one write transaction, which SHOW TRANSACTIONS lists with `metadata`.
 
         Only a deadlock is tried again, since it is sure to have been rolled back. The driver's
         own retries would carry on after a lost connection, when the data set's lock is lost too.
@@ -88,13 +85,26 @@ class Database:
         with self.session(write=True) as session:
             while True:
                 try:
-                    with session.begin_transaction() as transaction:
+                    with session.begin_transaction(metadata) as transaction:
                         return work(transaction)
                 except exceptions.TransientError as error:
                     deadlocks += 1
                     if "Deadlock" not in error.code or deadlocks > _DEADLOCK_RETRIES:
                         raise
                     time.sleep(random.uniform(0, 0.05 * deadlocks))
+
+
+def _connect(login: Credentials) -> tuple[Credentials, neo4j.Driver]:
+    with _explained(login):
+        return login, neo4j.GraphDatabase.driver(
+            login.uri,
+            auth=(login.username, login.password),
+            connection_timeout=_CONNECT_SECONDS,
+            connection_acquisition_timeout=2 * _CONNECT_SECONDS,
+            liveness_check_timeout=_CONNECT_SECONDS,
+            notifications_min_severity="OFF",
+            telemetry_disabled=True,
+        )
 
 
 @contextmanager
@@ -115,10 +125,6 @@ def _explained(login: Credentials) -> Iterator[None]:
         raise DatabaseError(
             f"{where} does not answer. Check the address, and that the server runs and {tls}."
         ) from error
-    except ValueError as error:
-        if not isinstance(error.__cause__, socket.gaierror):
-            raise
-        raise DatabaseError(f"Cannot find the host of {where}. Check the address.") from error
 
 
 def _refusal(error: exceptions.Neo4jError) -> str:

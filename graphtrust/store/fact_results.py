@@ -9,7 +9,7 @@ from graphtrust.evidence.batch import OBJECT_KEY
 from graphtrust.evidence.latest import fold
 from graphtrust.store import claims
 from graphtrust.store.elements import Edit
-from graphtrust.store.reader import PARAMETERS, Columns, Reader
+from graphtrust.store.reader import PARAMETERS, Columns, Reader, id_series
 from graphtrust.store.writer import Writer
 
 if TYPE_CHECKING:
@@ -97,11 +97,10 @@ def answers(
     reader: Reader, attributes: Collection[str] = (), limit: int | None = None
 ) -> pl.DataFrame:
     """Return the answered objects in order of name, reading no further than `limit` needs."""
-    found = [
-        claims.objects(reader, pl.Series("id", [], pl.String), {**ANSWER, "priority": pl.Float64})
-    ]
+    columns = {**ANSWER, "priority": pl.Float64}
+    found = [claims.objects(reader, id_series([]), columns)]
     for ids in reader.object_pages() if limit is None else reader.object_pages(max(limit, 200)):
-        page = claims.objects(reader, ids, {**ANSWER, "priority": pl.Float64}).drop_nulls("value")
+        page = claims.objects(reader, ids, columns).drop_nulls("value")
         found.append(
             page.filter(pl.col("attribute").is_in(list(attributes))) if attributes else page
         )

@@ -38,6 +38,7 @@ class Run:
     version: str
     started: datetime
     clustering: str | None = None
+    middle_rating: float | None = None
     finished: datetime | None = None
     status: str = "writing"
     revision: int = 0
@@ -86,7 +87,7 @@ class State:
     """A data set's status. `unfinished` names the inputs whose load was cut short."""
 
     name: str
-    format_version: int
+    created: object  # Tells it from an earlier data set of this name, whose revisions it repeats.
     status: str
     revision: int
     unfinished: list[str]
@@ -102,7 +103,7 @@ class State:
             )
         return cls(
             name,
-            version,
+            dataset.get("created"),
             dataset["status"],
             dataset["revision"],
             dataset["unfinished"],

@@ -10,7 +10,7 @@ from graphtrust.evidence.arrays import positions
 from graphtrust.evidence.batch import LINK_ROWS, RATING_ROWS
 from graphtrust.store import network
 from graphtrust.store.elements import Edit
-from graphtrust.store.reader import PARAMETERS, Columns, Reader
+from graphtrust.store.reader import Columns, Reader
 from graphtrust.store.writer import Writer
 
 if TYPE_CHECKING:
@@ -25,12 +25,15 @@ _FACTORS = (
     "stringency_distrust",
 )
 _WAYS = ("received", "given")
-MEASURES: Columns = {
-    "standing": pl.Float64,
-    **dict.fromkeys(_FACTORS, pl.Float64),
+TALLIES: Columns = {
     **{f"{sign}_{way}": pl.Int64 for way in _WAYS for sign in ("distrusts", "trusts")},
     **{f"{ratio}_ratio_{way}": pl.Float64 for way in _WAYS for ratio in ("trust", "inferred")},
     "expressiveness": pl.Float64,
+}
+MEASURES: Columns = {
+    "standing": pl.Float64,
+    **dict.fromkeys(_FACTORS, pl.Float64),
+    **TALLIES,
     **{f"{factor}_sd": pl.Float64 for factor in _FACTORS},
 }
 
@@ -53,7 +56,7 @@ def save(writer: Writer, users: pl.DataFrame, result: "TrustResult") -> None:
     nodes = (
         users.join(measures, left_on="name", right_on="user", how="left")
         .join(least, on="name", how="left")
-        .select("id", *MEASURES, "least_trust", "parameters")
+        .select("id", *MEASURES, "least_trust", "contradiction_rank", "parameters")
     )
     writer.edit_rows("Writing users", Edit.set_nodes, nodes)
 
@@ -66,12 +69,13 @@ def save(writer: Writer, users: pl.DataFrame, result: "TrustResult") -> None:
     writer.sync_edges("INFERRED_TRUST", users["id"], edges, page_size=network.USERS_AT_ONCE)
 
 
-def measures(reader: Reader, ids: pl.Series | None = None) -> pl.DataFrame:
-    """Return these users (or all) with what the run learnt of them, worst standing first."""
-    columns = {"name": pl.String, **MEASURES, "parameters": PARAMETERS}
-    nodes = reader.nodes(reader.find("User") if ids is None else ids, columns)
-    seen = nodes.filter(pl.any_horizontal(pl.col(*MEASURES).is_not_null()))
-    return seen.drop("id").rename({"name": "user"}).sort("standing", "user", nulls_last=True)
+def measures(reader: Reader, columns: Columns, ids: pl.Series | None = None) -> pl.DataFrame:
+    """Return these `columns` of the users (or all) whom the run saw, worst standing first."""
+    nodes = reader.nodes(
+        reader.find("User") if ids is None else ids, {"name": pl.String, **columns}
+    )
+    seen = nodes.drop_nulls("standing").drop("id")
+    return seen.rename({"name": "user"}).sort("standing", "user")
 
 
 def user(reader: Reader, name: str) -> pl.DataFrame:

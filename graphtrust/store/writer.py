@@ -20,7 +20,7 @@ BATCH = 8_000
 
 
 class Writer(Reader):
-    """Made only by `catalog.writing`, which owns the lock."""
+    """Made only by `lock.writing`, which owns the lock."""
 
     def __init__(self, database: Database, dataset: str, lock: Transaction) -> None:
         super().__init__(database, dataset)
@@ -36,7 +36,7 @@ class Writer(Reader):
                 run(self._lock, "catalog.ping")
             return outcome
 
-        return self.database.transact(locked_work)
+        return self.database.transact(locked_work, graphtrust_edit=self.dataset)
 
     def write(self, name: str, /, **parameters: Any) -> list[Any]:
         return self.edit(lambda edit: edit.run(name, **parameters))

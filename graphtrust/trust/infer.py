@@ -14,7 +14,7 @@ from graphtrust.trust.pairs import Pairs, order_by, pairs_of
 from graphtrust.trust.result import TrustResult
 from graphtrust.trust.scale import Scale
 from graphtrust.trust.standing import standing_of
-from graphtrust.trust.users import user_parameters, user_table
+from graphtrust.trust.users import contradiction_ranks, user_parameters, user_table
 
 ENDS = ("truster", "trustee")
 
@@ -52,7 +52,8 @@ def infer(
         links=rated.merge_sorted(others.sort(ENDS), key=list(ENDS)),
         users=users,
         user_parameters=names.to_frame("user").with_columns(
-            parameters=pl.Series(per_user[:-1]).arr.to_list()
+            parameters=pl.Series(per_user[:-1]).arr.to_list(),
+            contradiction_rank=contradiction_ranks(known)[:-1],
         ),
         parameters={
             "priors": asdict(model.posterior.priors),

@@ -14,11 +14,9 @@ ROWS_SHOWN = 5
 class Fitted:
     """As much of a run as an explanation needs.
 
-    `users` has the columns of `TrustResult.users` and `parameters`, for the users concerned.
+    `users` has user, standing and parameters, for the users concerned.
     """
 
-    model: str
-    settings: Mapping[str, float]
     parameters: Mapping[str, Any]
     users: pl.DataFrame
 
@@ -29,7 +27,7 @@ class TrustResult:
 
     links: truster, trustee, probability (of trust) and sd, for pairs with no stated link.
     users: standing, the six factors and the trust ratios, worst standing first.
-    user_parameters, parameters: what explanations need, per user and for the whole run.
+    user_parameters, parameters: what explanations and queries need, per user and for the whole run.
     notes: what the run could not learn, or left out.
     """
 
@@ -46,7 +44,7 @@ class TrustResult:
     def fitted(self) -> Fitted:
         """Return what `explain_pair` and `explain_user` take."""
         users = self.users.join(self.user_parameters, on="user", maintain_order="left")
-        return Fitted(self.model, self.settings, self.parameters, users)
+        return Fitted(self.parameters, users)
 
     def __repr__(self) -> str:
         return "\n".join([f"TrustResult({self.summary})", *self.notes])

@@ -46,6 +46,18 @@ def user_parameters(posterior: Posterior, standing: Standing) -> Floats:
     return np.column_stack([*means, *variances, standing.voice, standing.votes])
 
 
+def contradiction_ranks(pairs: Pairs) -> pl.Series:
+    """Rank the stated trust whose ratings are mostly dislike: lowest mean first, then most ratings.
+
+    Returns the first place at which each user is the trustee, (U,), or null.
+    """
+    found = pairs[(pairs.weight > 0) & (pairs.liked < pairs.disliked)]
+    trials = found.liked + found.disliked
+    order = np.lexsort((-trials.round(6), (found.liked / trials).round(9)))
+    trustees, first = np.unique(found.trustee[order], return_index=True)
+    return pl.repeat(None, pairs.users, dtype=pl.Int64, eager=True).scatter(trustees, first + 1)
+
+
 def _factors(pairs: Pairs, posterior: Posterior) -> dict[str, Floats]:
     """A factor is NaN where the model lacks it, or where none of the user's pairs bears on it."""
     priors, draws = posterior.priors, posterior.draws

@@ -11,10 +11,10 @@ import polars as pl
 from graphtrust.cookbook import recipes
 from graphtrust.errors import NotFoundError, UsageError
 from graphtrust.server.home import Ports
-from graphtrust.store.query import run_query
 from graphtrust.store.reader import Reader
 from graphtrust.store.state import COMMANDS, State
 from graphtrust.text import name_of
+from graphtrust.verbs.query import ask
 
 logger = logging.getLogger(__name__)
 
@@ -63,13 +63,6 @@ def view(
     query, shows = _neighbourhood(reader, *named[0]) if named else _most_telling(reader)
     style = str(files("graphtrust.cypher") / "browser-style.json")
     return View(query, shows, _address(ports, query) if ports else None, style)
-
-
-def ask(reader: Reader, name: str, **given: str | float) -> pl.DataFrame:
-    """Run a cookbook query within a read that is under way."""
-    recipe = recipes()[name]
-    parameters = recipe.complete({"dataset": reader.dataset, **given})
-    return run_query(reader.database, recipe.cypher, parameters, write=False)
 
 
 def _neighbourhood(reader: Reader, label: Label, name: str) -> tuple[str, str]:

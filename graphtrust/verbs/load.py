@@ -7,7 +7,7 @@ from pathlib import Path
 from graphtrust import progress, readers
 from graphtrust.evidence import Batch
 from graphtrust.readers import Source
-from graphtrust.store import catalog, claims
+from graphtrust.store import claims, lock
 from graphtrust.store.database import Database
 from graphtrust.store.difference import Replacing
 from graphtrust.store.load import load
@@ -27,7 +27,7 @@ def read_and_load(
     # The database is not touched yet, so a bad file is refused without waiting for a server.
     with progress.step("Reading"):
         tables = readers.read(sources, gold=gold, **reading)
-    with catalog.writing(database, dataset) as writer:
+    with lock.writing(database, dataset) as writer:
         settled = () if replacing == "all" and tables.has_claims else claims.attributes(writer)
         with progress.step("Checking values"):
             batch = tables.typed(types_by_attribute(types), settled)

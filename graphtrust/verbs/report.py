@@ -22,7 +22,7 @@ from graphtrust.store.state import COMMANDS, Kind, Run, State
 from graphtrust.trust.evaluation import evaluate
 from graphtrust.trust.options import InferOptions
 from graphtrust.verbs import facts, trust
-from graphtrust.verbs.browse import ask
+from graphtrust.verbs.query import ask
 
 # About the most evidence that a report fits methods to again.
 MOST_CLAIMS = 150_000
@@ -126,7 +126,7 @@ def _as_run(evidence: Claims, run: Run) -> Claims:
 
 
 def _trust(reader: Reader, state: State, opinions: int) -> TrustFindings:
-    users = trust_results.measures(reader)
+    users = trust_results.measures(reader, {"standing": pl.Float64, **trust_results.TALLIES})
     worst = users.drop_nulls("inferred_ratio_received")["user"].head(1)
     suspect = network.users(reader, reader.named("User", worst))
     around = [

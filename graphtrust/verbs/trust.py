@@ -1,5 +1,6 @@
 """The trust verbs: pull the network, compute, and write or read results."""
 
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 from typing import TYPE_CHECKING
@@ -9,7 +10,7 @@ import polars as pl
 from graphtrust.errors import UsageError
 from graphtrust.evidence import Network
 from graphtrust.store import catalog, network, trust_results
-from graphtrust.store.reader import Reader
+from graphtrust.store.reader import PARAMETERS, Reader
 from graphtrust.store.state import Run
 from graphtrust.store.writer import Writer
 from graphtrust.trust.options import InferOptions
@@ -29,7 +30,9 @@ def infer_and_save(
     users = network.users(writer)
     result = infer(network.pull(writer, users), options, pairs)
     run = Run.of("trust", result.model, options, result, len(result.links), started)
-    with catalog.recording(writer, run):
+    scale = result.parameters["scale"]
+    middle = (scale["low"] + scale["high"]) / 2 if scale["parts"] else None
+    with catalog.recording(writer, replace(run, middle_rating=middle)):
         trust_results.save(writer, users, result)
     return result
 
@@ -65,7 +68,7 @@ def inferred_links(
 
 
 def users(reader: Reader, sort: str, descending: bool) -> pl.DataFrame:
-    found = trust_results.measures(reader).drop("parameters")
+    found = trust_results.measures(reader, trust_results.MEASURES)
     if sort not in found.columns:
         raise UsageError(f"There is no column {sort!r} to sort by. Use {', '.join(found.columns)}.")
     return found.sort(sort, descending=descending, nulls_last=True, maintain_order=True)
@@ -91,5 +94,7 @@ def _fitted(reader: Reader, run: Run, around: Network, *others: str) -> "Fitted"
     from graphtrust.trust.result import Fitted
 
     names = pl.concat([around.users, pl.Series("user", others, pl.String)])
-    users = trust_results.measures(reader, reader.named("User", names))
-    return Fitted(run.method, run.settings, run.parameters, users)
+    users = trust_results.measures(
+        reader, {"standing": pl.Float64, "parameters": PARAMETERS}, reader.named("User", names)
+    )
+    return Fitted(run.parameters, users)

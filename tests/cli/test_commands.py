@@ -107,6 +107,8 @@ def test_a_table_says_how_many_rows_it_left_out(demo, cli):
         ("load demo absent.csv", "absent.csv"),
         ("query no-such-query", "--list"),
         ("query overturned", "--param dataset="),
+        ("query overturned --param dataset=demo --param limit=99999999999999999999", "limit"),
+        ("query overturned --param dataset=demo --param limit=-1", "limit"),
         ("query 'RETURN 1 +'", "Invalid input"),
         ("query 'CREATE ()'", "--write"),
         ("export demo --to out.docx", ".csv"),
@@ -139,6 +141,12 @@ def test_users_text_is_neither_markup_nor_a_control_code(cli, graph, name):
     assert r"\x1b[2J[/b]x" in shown.out
     assert "\x1b" not in shown.out + shown.err
     assert ":smile:" in cli("facts", "list", name).out
+
+
+def test_a_table_survives_an_output_that_is_not_unicode(graph):
+    code, out, _ = finish(launch("query", "RETURN '東京' AS city", PYTHONIOENCODING="cp1252"))
+
+    assert (code, out.split()) == (0, ["city", r"\u6771\u4eac"])
 
 
 def test_a_review_file_is_filled_in_and_loaded_back(cli, graph, name, tmp_path):

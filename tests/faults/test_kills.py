@@ -3,14 +3,18 @@
 import itertools
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import polars as pl
+import psutil
 import pytest
 
 import graphtrust
 from graphtrust import demo
-from tests.tables import answers, census, content
+from tests.processes import finish, launch
+from tests.tables import answers, census, claims, content
 
 VICTIM = Path(__file__).with_name("victim.py")
 COMMANDS = {
@@ -93,6 +97,37 @@ def test_one_harm_of_each_kind(cli, name, files, command, harm, message):
     assert ending.returncode
     assert message in ending.stderr
     assert left == "half done"
+
+
+def test_a_writer_waits_for_another_process_and_goes_on_when_that_is_killed(graph, name, files):
+    load = ["load", name, files["claims"]]
+    first = [sys.executable, VICTIM, "5", "stall", *load]
+    with subprocess.Popen(first, stderr=subprocess.PIPE, text=True) as stalled:
+        try:
+            assert "harmed" in stalled.stderr.readline()
+            second = launch(*load)
+            other = graph.load(f"{name}-other", files["claims"])
+            assert "Waiting for another writer" in second.stderr.readline()
+        finally:
+            stalled.kill()
+
+    assert finish(second)[0] == 0
+    assert shown(name) == content(other)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seconds", [0.5, 1, 2, 3, 4, 5, 6, 8])
+@pytest.mark.parametrize("with_java", [False, True])
+def test_a_first_start_that_is_killed_is_mended_by_the_next(fresh_server, seconds, with_java):
+    client = launch("db", "start")
+    time.sleep(seconds)
+    for process in [client, *psutil.Process(client.pid).children() * with_java]:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+    finish(client)
+
+    with graphtrust.connect() as graph:
+        assert graph.load("first", claims("a,o,x")).loaded.changed
 
 
 @pytest.mark.slow

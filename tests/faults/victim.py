@@ -1,6 +1,6 @@
 """Runs a command, and does harm just before its Nth transaction commits.
 
-Usage: victim.py N client|server|interrupt ARGUMENT...
+Usage: victim.py N client|server|interrupt|stall ARGUMENT...
 """
 
 import itertools
@@ -17,13 +17,14 @@ HARMS = {
     "client": lambda: os.kill(os.getpid(), signal.SIGKILL),
     "server": lambda: LocalServer().process().kill(),
     "interrupt": lambda: os.kill(os.getpid(), signal.SIGINT),
+    "stall": lambda: os.kill(os.getpid(), signal.SIGSTOP),
 }
 
 if __name__ == "__main__":
     nth, harm = int(sys.argv.pop(1)), HARMS[sys.argv.pop(1)]
     transactions, transact = itertools.count(1), Database.transact
 
-    def harmful_transact(database, work):
+    def harmful_transact(database, work, **metadata):
         def harmful_work(transaction):
             outcome = work(transaction)
             if next(transactions) == nth:
@@ -31,7 +32,7 @@ if __name__ == "__main__":
                 harm()
             return outcome
 
-        return transact(database, harmful_work)
+        return transact(database, harmful_work, **metadata)
 
     Database.transact = harmful_transact
     writer.BATCH = 400  # Many transactions, even for the demo's data.

@@ -13,6 +13,7 @@ import pytest
 from graphtrust import demo
 from graphtrust.cookbook import literal, recipes
 from graphtrust.errors import NotFoundError
+from tests import tables
 from tests.store.conftest import graph  # noqa: F401
 
 KEY = ["object", "attribute"]
@@ -34,7 +35,8 @@ RINGS = [
 # Someone else's nodes, with our labels and names, and tied to ours in every way.
 INTRUDE = """
 CREATE (x:Provider:User:Cluster:Object {name: 'Ben', intruder: true, trust: 1.0, claims: 99,
-        size: 999, standing: 0.0, least_trust: 0.0, inferred_ratio_received: 0.0})
+        size: 999, standing: 0.0, least_trust: 0.0, inferred_ratio_received: 0.0,
+        contradiction_rank: 0})
 WITH x MATCH (n {dataset: $dataset})
 FOREACH (_ IN CASE WHEN n:Fact AND NOT n:Best THEN [1, 2, 3] END | CREATE (x)-[:CLAIMS]->(n))
 FOREACH (_ IN CASE WHEN n:Provider THEN [1] END | CREATE (x)-[:COPIES]->(n)-[:COPIES]->(x))
@@ -248,6 +250,22 @@ def test_contradicted_trust(world):
         .sort("rating", -pl.col("len"), "truster", "trustee")
     )
     same(world.ask("contradicted-trust"), rows.rows())
+
+
+def test_contradicted_trust_is_whole_up_to_any_limit_on_the_run_s_own_scale(graph, name):  # noqa: F811
+    said = "a,x,1 b,x,2 a,y,1 a,y,1 b,y,4 c,w,1 c,z,2 c,z,3 d,z,5 d,w,55 x,x,1"
+    trusts = tables.links(" ".join(f"{pair},1" for pair in {row[:3] for row in said.split()}))
+    graph.load(name, tables.ratings(said), trusts).infer_trust(model="naive")
+    rows = [
+        ("a", "y", 2, 1),
+        ("a", "x", 1, 1),
+        ("c", "w", 1, 1),
+        ("b", "x", 1, 2),
+        ("c", "z", 2, 2.5),
+    ]
+
+    for limit in (1, 2, 3, 4, 50):
+        same(graph.query("contradicted-trust", {"dataset": name, "limit": limit}), rows[:limit])
 
 
 def test_trust_paths(world):

@@ -1,16 +1,19 @@
-"""Downloads, from a small repository of made-up jars on this machine."""
+"""Downloads, from a repository on this machine."""
 
 import hashlib
-import subprocess
-import sys
+import itertools
+import math
+import signal
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
 
 from graphtrust import DatabaseError
-from graphtrust.server.install import Release, class_path
+from graphtrust.server.install import NEO4J, Release, class_path
+from tests.processes import finish, launch
 
 JARS = {f"org/made-up/part-{number}.jar": bytes([number]) * 50_000 for number in range(3)}
 
@@ -22,9 +25,11 @@ class Repository(BaseHTTPRequestHandler):
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body[:20_000])
-        self.server.half_sent.set()
-        self.server.may_finish.wait(60)
-        self.wfile.write(body[20_000:])
+        if next(self.server.requests) >= self.server.stalls_from:
+            self.server.half_sent.set()
+            self.server.may_finish.wait(60)
+        with suppress(ConnectionError):
+            self.wfile.write(body[20_000:])
 
     def log_message(self, *_):
         pass
@@ -38,7 +43,7 @@ def repository(monkeypatch, tmp_path):
         threading.Event(),
         threading.Event(),
     )
-    server.may_finish.set()
+    server.requests, server.stalls_from = itertools.count(1), math.inf
     threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
     monkeypatch.setenv("GRAPHTRUST_MAVEN_URL", f"http://127.0.0.1:{server.server_port}")
     monkeypatch.setenv("GRAPHTRUST_CACHE", str(tmp_path / "cache"))
@@ -89,15 +94,42 @@ def test_no_network_is_explained_and_is_needed_only_once(
         class_path(release)
 
 
-def test_a_killed_download_is_mended_by_the_next(repository, release):
-    repository.may_finish.clear()
-    code = (
-        "import sys, pathlib; from graphtrust.server.install import *; "
-        "class_path(Release('0', pathlib.Path(sys.argv[1]), 'Main', ()))"
-    )
-    with subprocess.Popen([sys.executable, "-c", code, release.lock]) as client:
-        assert repository.half_sent.wait(60)
-        client.kill()
-    repository.may_finish.set()
+def test_a_mirror_that_is_no_address_is_not_taken_for_a_bad_download(
+    repository, release, monkeypatch
+):
+    monkeypatch.setenv("GRAPHTRUST_MAVEN_URL", "no address")
 
-    assert installed(release) == JARS
+    with pytest.raises(DatabaseError, match="Could not download"):
+        class_path(release)
+
+
+@pytest.fixture(scope="module")
+def real_jars():
+    folder = Path(class_path(NEO4J)).parent
+    paths = [line.split()[1] for line in NEO4J.lock.read_text().splitlines() if line[0] != "#"]
+    return {path: (folder / Path(path).name).read_bytes() for path in paths}
+
+
+@pytest.mark.parametrize(
+    ("harm", "nth"),
+    [
+        (signal.SIGKILL, 100),
+        (signal.SIGINT, 20),
+        *(pytest.param(signal.SIGKILL, nth, marks=pytest.mark.slow) for nth in (1, 50, 150, 210)),
+    ],
+)
+def test_a_first_download_that_is_cut_is_mended_by_the_next(
+    real_jars, repository, fresh_server, harm, nth
+):
+    repository.jars, repository.stalls_from = real_jars, nth
+    client = launch("db", "start")
+    assert repository.half_sent.wait(60)
+    client.send_signal(harm)
+    repository.may_finish.set()
+    code, _, err = finish(client)
+
+    assert code
+    assert ("Interrupted" in err) == (harm == signal.SIGINT)
+    assert fresh_server.process() is None
+    kept = {jar.name: jar.read_bytes() for jar in Path(class_path(NEO4J)).parent.iterdir()}
+    assert kept == {Path(path).name: jar for path, jar in real_jars.items()}

@@ -3,6 +3,7 @@ import stat
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import psutil
 import pytest
@@ -10,6 +11,7 @@ import pytest
 import graphtrust
 from graphtrust.credentials import Credentials
 from graphtrust.server.backup import restored
+from graphtrust.server.install import NEO4J
 from tests.processes import finish, launch
 from tests.tables import claims, content
 
@@ -36,6 +38,51 @@ def test_credentials_log_in_as_to_any_server(cli, local_server, monkeypatch, nam
 
     assert login["NEO4J_URI"] in cli("load", name, tmp_path / "claims.csv").err
     assert not (tmp_path / "unused").exists()
+
+
+def test_no_report_or_export_holds_the_password(cli, graph, local_server, name, tmp_path):
+    graph.load(name, claims("a,o,x b,o,y")).find_facts(method="voting")
+    password = local_server.home.password
+    said = [
+        cli("report", name, "--to", tmp_path / "report.html"),
+        cli("export", name, "--to", tmp_path / "whole.graphml"),
+        cli("query", "MATCH (n {dataset: $d}) RETURN n", "--param", f"d={name}", "--output", "csv"),
+        cli("db", "status"),
+    ]
+    written = [file.read_text(encoding="utf-8") for file in tmp_path.iterdir()]
+
+    assert password not in repr([said, written, graph.browse(name), local_server.start()])
+
+
+@pytest.mark.slow
+def test_tls_is_used_and_a_certificate_is_checked(tmp_path):
+    keys = tmp_path / "keys"
+    keys.mkdir()
+    make = "openssl req -x509 -nodes -subj /CN=localhost -keyout private.key -out public.crt"
+    subprocess.run(make.split(), cwd=keys, check=True, capture_output=True)
+    settings = (
+        "server.bolt.tls_level=REQUIRED",
+        "dbms.ssl.policy.bolt.enabled=true",
+        f"dbms.ssl.policy.bolt.base_directory={keys}",
+    )
+    server = graphtrust.LocalServer(tmp_path, replace(NEO4J, settings=NEO4J.settings + settings))
+    try:
+        login = server.start()
+
+        def connect(scheme):
+            return graphtrust.connect(login.uri.replace("bolt", scheme), password=login.password)
+
+        with connect("neo4j+ssc") as graph:
+            assert graph.load("tls", claims("a,o,x")).loaded.changed
+        for scheme, cause in (
+            ("neo4j+s", "certificate"),
+            ("bolt+s", "certificate"),
+            ("bolt", "TLS"),
+        ):
+            with pytest.raises(graphtrust.DatabaseError, match=cause):
+                connect(scheme)
+    finally:
+        server.stop()
 
 
 def test_a_stopped_server_and_a_wrong_password_are_told_apart(cli, local_server, monkeypatch):
@@ -95,19 +142,21 @@ def test_the_life_of_a_home(cli, fresh_server, tmp_path, monkeypatch):
     password = fresh_server.home.password
     assert password not in "".join(command_lines)
 
-    with graphtrust.connect() as graph:
-        data = graph.load("kept", claims("a,o,x b,o,y"))
-        data.find_facts()
-        before = content(data)
+    graph = graphtrust.connect()
+    data = graph.load("kept", claims("a,o,x b,o,y"))
+    data.find_facts()
+    before = content(data)
 
-    # After a crash, with its port taken by another program, it starts elsewhere.
-    old_port = fresh_server.home.ports.bolt
-    crashed = fresh_server.process()
-    crashed.kill()
-    while crashed.is_running() and crashed.num_threads() > 1:
+    # After a crash that tears its log, with its port taken by another program, it starts elsewhere.
+    old_port = fresh_server.ports().bolt
+    fresh_server.process().kill()
+    while not fresh_server.has_ended():
         time.sleep(0.1)
+    [log] = fresh_server.home.data.glob("transactions/neo4j/neostore.transaction.db.*")
+    log.write_bytes(log.read_bytes() + b"torn" * 100)
     with socket.create_server(("127.0.0.1", old_port)) as squatter:
-        cli("db", "backup", tmp_path / "kept.dump")
+        assert "log was torn" in cli("db", "backup", tmp_path / "kept.dump").err
+        assert content(data) == before  # A connection that was open follows it there.
         squatter.setblocking(False)
         with pytest.raises(BlockingIOError):
             squatter.accept()
@@ -120,6 +169,11 @@ def test_the_life_of_a_home(cli, fresh_server, tmp_path, monkeypatch):
     assert "exists" in cli("db", "backup", tmp_path / "kept.dump", fails=True).err
     cli("db", "restore", tmp_path / "cut.dump", "--overwrite", fails=True)
     assert content(data) == before
+
+    # Nor if the password is lost, so that the data cannot be looked at.
+    lost = (fresh_server.home.data / "password").rename(tmp_path / "password")
+    assert "lost password" in cli("db", "restore", tmp_path / "kept.dump", fails=True).err
+    lost.rename(fresh_server.home.data / "password")
 
     # Nor if the restored database fails its trial.
     (fresh_server.home.data / "mark").touch()
@@ -138,3 +192,13 @@ def test_the_life_of_a_home(cli, fresh_server, tmp_path, monkeypatch):
     logs = list(fresh_server.root.rglob("*.log"))
     assert logs
     assert not [log for log in logs if password in log.read_text()]
+
+    # The backup opens whole in another home, which has a password of its own.
+    monkeypatch.setenv("GRAPHTRUST_HOME", str(tmp_path / "another home"))
+    try:
+        cli("db", "restore", tmp_path / "kept.dump")
+        with graphtrust.connect() as elsewhere:
+            assert content(elsewhere.dataset("kept")) == before
+        assert graphtrust.LocalServer().home.password != password
+    finally:
+        cli("db", "stop")

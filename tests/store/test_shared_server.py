@@ -1,8 +1,10 @@
 """A server that holds other things too."""
 
+import polars as pl
 import pytest
 
 import graphtrust
+from graphtrust.store import lock, schema
 from graphtrust.store.statements import statements_in
 from tests.tables import ask, census, claims, links, ratings
 
@@ -39,6 +41,43 @@ def test_foreign_nodes_are_no_evidence_and_never_change(graph, name):
     assert ask(graph, name, THEIRS) == theirs
     assert ask(graph, name, "MATCH ({owner: $d})-[e]->({owner: $d}) RETURN count(e)") == [(1,)]
     assert census(graph, name) == {}
+
+
+def test_an_id_that_has_passed_to_a_foreign_element_is_not_written_to(graph, name):
+    make = """CREATE (n:User {owner: $d, name: 'a'})-[e:TRUSTS {weight: 1}]->(n)
+              RETURN elementId(n) AS node, elementId(e) AS edge"""
+    node, edge = graph.query(make, {"d": name}, write=True).get_columns()
+    theirs = "MATCH (n {owner: $d})-[e]->() RETURN labels(n), properties(n), properties(e)"
+    before = ask(graph, name, theirs)
+
+    def write_everything(edit):
+        edit.set_nodes(pl.DataFrame({"id": node, "name": ["b"]}))
+        edit.add_label("Best", node)
+        edit.remove_label("User", node)
+        edit.set_edges(pl.DataFrame({"id": edge, "weight": [2]}))
+        edit.delete_edges(edge)
+
+    with lock.writing(graph._database, name) as writer:
+        writer.edit(write_everything)
+        writer.delete_nodes(node)
+        with pytest.raises(graphtrust.StateError, match="deleted part"):
+            writer.edit(
+                lambda edit: edit.create_edges(
+                    "COPIES", pl.DataFrame({"source": node, "target": node})
+                )
+            )
+    assert ask(graph, name, theirs) == before
+
+
+def test_a_server_is_written_to_only_if_it_is_recent_enough(graph, name, monkeypatch):
+    graph.query("DROP INDEX graphtrust_cluster IF EXISTS", write=True)
+    with monkeypatch.context() as patch:
+        patch.setattr(schema, "OLDEST_BOLT", (99, 0))
+        with pytest.raises(graphtrust.DatabaseError, match=r"is Neo4j/.*needs 5\.26 or later"):
+            graph.load(name, claims("a,o,x"))
+
+    assert census(graph, name) == {}
+    assert graph.load(name, claims("a,o,x")).loaded.changed
 
 
 def test_the_owners_writes_keep_working(graph, name):
