@@ -4,6 +4,7 @@ import json
 import os
 import re
 import secrets
+import shutil
 import socket
 import subprocess
 from contextlib import ExitStack
@@ -21,6 +22,8 @@ from graphtrust.files import written_whole
 from graphtrust.server.install import NEO4J, Release, class_path, java
 
 _OPENED_PACKAGES = ("java.nio", "java.io", "sun.nio.ch", "java.util.concurrent")
+_DATABASES = ("system", "neo4j")
+_UNFINISHED = "graphtrust-unfinished"
 
 
 class Ports(NamedTuple):
@@ -101,6 +104,25 @@ class Home:
             password = password or secrets.token_hex(16)
             self.admin("dbms", "set-initial-password", password)
             _write_private(self.data / "password", password)
+
+    def begin_databases(self) -> None:
+        """Mark those that Neo4j is about to create: killed part way, it can never open them.
+
+        One that is still marked has never been handed to a client, and is begun again.
+        """
+        for name in _DATABASES:
+            folder = self.data / "databases" / name
+            if (folder / _UNFINISHED).exists():
+                leftovers = {*folder.iterdir(), self.data / "transactions" / name}
+                for each in leftovers - {folder / _UNFINISHED}:
+                    shutil.rmtree(each) if each.is_dir() else each.unlink(missing_ok=True)
+            elif not folder.exists():
+                folder.mkdir(parents=True)
+                (folder / _UNFINISHED).touch()
+
+    def finish_databases(self) -> None:
+        for name in _DATABASES:
+            (self.data / "databases" / name / _UNFINISHED).unlink(missing_ok=True)
 
     def java_command(self) -> list[str]:
         """Return Java and its options, up to the name of the main class."""

@@ -63,6 +63,7 @@ class LocalServer:
                     "Run `graphtrust db stop`, then try again."
                 )
             self._await_ports(process)
+            self.home.finish_databases()
             self._started = process
             for kept in self.home.torn_logs - torn_before:
                 logger.warning(
@@ -99,6 +100,7 @@ class LocalServer:
     def _launch(self) -> psutil.Process:
         with progress.step("Preparing Neo4j"):
             self.home.prepare()
+            self.home.begin_databases()
         command = [
             *self.home.java_command(),
             self.home.release.main_class,

@@ -14,7 +14,7 @@ import pytest
 import graphtrust
 from graphtrust import demo
 from tests.processes import finish, launch
-from tests.tables import answers, census, claims, content
+from tests.tables import answers, census, claims, content, stored_claims
 
 VICTIM = Path(__file__).with_name("victim.py")
 COMMANDS = {
@@ -116,18 +116,32 @@ def test_a_writer_waits_for_another_process_and_goes_on_when_that_is_killed(grap
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seconds", [0.5, 1, 2, 3, 4, 5, 6, 8])
 @pytest.mark.parametrize("with_java", [False, True])
-def test_a_first_start_that_is_killed_is_mended_by_the_next(fresh_server, seconds, with_java):
+@pytest.mark.parametrize(
+    "made",
+    [
+        "admin.args",
+        "console.log",
+        "data/databases/system/neostore*",
+        "data/transactions/system/*",
+        "data/databases/neo4j/neostore*",
+        "data/transactions/neo4j/*",
+    ],
+)
+def test_a_first_start_that_is_killed_is_mended_by_the_next(fresh_server, made, with_java):
     client = launch("db", "start")
-    time.sleep(seconds)
-    for process in [client, *psutil.Process(client.pid).children() * with_java]:
+    while not any(fresh_server.home.path.glob(made)):
+        assert client.poll() is None
+        time.sleep(0.005)
+    for process in [*psutil.Process(client.pid).children() * with_java, client]:
         with suppress(psutil.NoSuchProcess):
             process.kill()
     finish(client)
 
     with graphtrust.connect() as graph:
-        assert graph.load("first", claims("a,o,x")).loaded.changed
+        graph.load("first", claims("a,o,x"))
+        fresh_server.stop()
+        assert stored_claims(graph, "first") == "a,o,x"
 
 
 @pytest.mark.slow
