@@ -27,6 +27,11 @@ class Copies:
         kept = self.probability >= probability
         return Copies(self.provider[kept], self.original[kept], self.probability[kept])
 
+    def among(self, others: "Copies") -> Bools:
+        """Mark the pairs that `others` holds too."""
+        mine, theirs = (each.provider << 32 | each.original for each in (self, others))
+        return np.isin(mine, theirs)
+
 
 @dataclass(frozen=True, eq=False)
 class Outcome:

@@ -8,7 +8,7 @@ import numpy as np
 from graphtrust.evidence import Floats, Ints
 from graphtrust.evidence.arrays import distinct_pairs, numbered
 
-__all__ = ["Segments", "distinct_pairs", "numbered", "ranges", "ratio", "total"]
+__all__ = ["Segments", "distinct_pairs", "numbered", "ranges", "ratio", "standard_errors", "total"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +56,11 @@ def ratio(top: Floats, bottom: Floats | Ints, otherwise: float = 0.0) -> Floats:
     out = np.full(np.broadcast_shapes(top.shape, bottom.shape), otherwise, np.float64)
     np.divide(top, bottom, out=out, where=bottom != 0)
     return out
+
+
+def standard_errors(gains: Floats) -> Floats:
+    """(N, ...) -> (...) how many standard errors the sum of independent gains lies above zero."""
+    return np.asarray(gains.sum(axis=0) / (np.sqrt(np.square(gains).sum(axis=0)) + 1e-6))
 
 
 def ranges(starts: Ints, sizes: Ints) -> Ints:

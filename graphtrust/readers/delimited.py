@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -16,6 +17,8 @@ SEPARATORS = [",", ";", "\t", "|"]
 LINES_AT_ONCE = 500_000
 SAMPLE_LINES = 200
 SAMPLE_CHARACTERS = 100_000
+
+_LONG_CELL = re.compile(r'([^,;\t|"\n]{30})[^,;\t|"\n]+')
 
 
 def text_lines(source: str, data: bytes, part: Part) -> pl.Series:
@@ -93,7 +96,9 @@ def _separator(lines: pl.Series, usual: str) -> str:
         return "".join(present)
     from clevercsv import Detector
 
-    dialect = Detector().detect(sample.replace("\0", ""), delimiters=present)
+    # The detector takes minutes over long cells, whose starts tell it as much.
+    sample = _LONG_CELL.sub(r"\1", sample.replace("\0", ""))
+    dialect = Detector().detect(sample, delimiters=present)
     return (
         str(dialect.delimiter) if dialect and dialect.delimiter else max(present, key=sample.count)
     )

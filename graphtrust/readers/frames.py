@@ -26,15 +26,19 @@ def from_pandas(source: str, frame: Any) -> Table:
     named = [name for name in frame.index.names if name is not None and name not in frame.columns]
     frame = frame.reset_index(named) if named else frame
     limits.check_shape(source, *frame.shape)
-    columns = []
-    for _, column in frame.items():
-        if type(column.dtype).__module__.startswith("numpy") and column.dtype.kind in "biuf":
-            columns.append(pl.Series(column.to_numpy()))
-        elif getattr(column.dtype, "storage", None) == "pyarrow":
-            columns.append(pl.Series(column.rename("")))
-        else:
-            columns.append(_mixed(column.astype(object).where(column.notna(), None)))
+    columns = [_pandas_column(column) for _, column in frame.items()]
     return _table(source, [str(name) for name in frame.columns], columns)
+
+
+def _pandas_column(column: Any) -> pl.Series:
+    if type(column.dtype).__module__.startswith("numpy") and column.dtype.kind in "biuf":
+        return pl.Series(column.to_numpy())
+    if getattr(column.dtype, "storage", None) == "pyarrow":
+        return pl.Series(column.rename(""))
+    if column.dtype == object:  # its cells may be lists, or 1 beside True, so none are merged
+        return _mixed(column.where(column.notna(), None).tolist())
+    number, distinct = column.factorize()  # a gap is -1
+    return _mixed([*distinct.astype(object), None]).gather(number)
 
 
 def from_graph(source: str, graph: Any) -> Table:
@@ -72,7 +76,7 @@ def from_json(source: str, lines: pl.Series) -> Table:
             raise InputError(f"{source}, line {line}: a record must be a JSON object.")
     keys = list(dict.fromkeys(key for record in records for key in record))
     limits.check_shape(source, len(records), len(keys))
-    columns = [_mixed(record.get(key) for record in records) for key in keys]
+    columns = [_mixed([record.get(key) for record in records]) for key in keys]
     return _table(source, keys, columns, places)
 
 
@@ -91,6 +95,8 @@ def as_text(column: pl.Series) -> pl.Series:
 
 def short_moments(texts: pl.Series) -> pl.Series:
     """Drop the day that pads a spreadsheet's time of day, and the midnight that pads dates."""
+    if not texts.str.contains(":", literal=True).any():
+        return texts
     texts = texts.str.replace(r"^1899-12-3[01] (\d\d:)", "${1}")
     moments = texts.filter(texts.str.contains(r"^\d{4}-\d\d-\d\d \d\d:"))
     only_days = moments.str.ends_with(" 00:00:00").all()

@@ -63,11 +63,13 @@ def _people(value: str) -> list[Person]:
 
 def _matched(wanted: list[Person], offered: list[Person]) -> float:
     """Pair people off, the best matches first, and sum the matches."""
+    namesakes: dict[str, list[int]] = {}
+    for j, other in enumerate(offered):
+        namesakes.setdefault(other[0], []).append(j)
     matches = [
-        (match, i, j)
+        (_match(one, offered[j]), i, j)
         for i, one in enumerate(wanted)
-        for j, other in enumerate(offered)
-        if (match := _match(one, other))
+        for j in namesakes.get(one[0], ())
     ]
     total, left_used, right_used = 0.0, set(), set()
     for match, i, j in sorted(matches, reverse=True):
@@ -80,9 +82,7 @@ def _matched(wanted: list[Person], offered: list[Person]) -> float:
 
 @lru_cache(maxsize=1 << 16)
 def _match(wanted: Person, offered: Person) -> float:
-    """Return the weighted share of `wanted`'s name parts that `offered` has; an initial is half."""
-    if wanted[0] != offered[0]:
-        return 0.0
+    """Return the weighted share of `wanted`'s names that a namesake has; an initial is half."""
     earned = possible = 0.0
     for weight, part, given in zip(PART_WEIGHTS, wanted, offered, strict=True):
         if part:

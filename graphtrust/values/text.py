@@ -28,10 +28,10 @@ class Text(ValueType):
         from rapidfuzz.process import cpdist
 
         folded = evaluate(values, fold(TEXT))
-        likeness = same(folded, left, right).astype(np.float64)
-        sizes = folded.str.len_chars().fill_null(0).to_numpy()
-        has_room = sizes * (1 - LEAST_LIKENESS) >= 1  # for an edit
-        near = np.flatnonzero(has_room[left] | has_room[right])
+        is_long = (folded.str.len_chars() * (1 - LEAST_LIKENESS) >= 1).fill_null(False)
+        likeness = same(folded.set(is_long, None), left, right).astype(np.float64)
+        may_err = is_long.to_numpy()  # long enough to bear an edit
+        near = np.flatnonzero(may_err[left] | may_err[right])
         if len(near):
             near = near[same(folded.str.replace_all(r"\D+", ""), left[near], right[near])]
             words = folded.to_numpy()

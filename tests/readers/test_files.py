@@ -203,6 +203,23 @@ def test_lists_of_authors_and_zoned_times_in_a_frame(load):
         assert found == ("Ann Cole; Dirk Roe", datetime(2020, 1, 1))
 
 
+@pytest.mark.parametrize(
+    ("cells", "dtype", "texts"),
+    [
+        (["x", None, "y"], "category", ["x", "y"]),
+        (["x", None, "x"], "string[python]", ["x", "x"]),
+        ([7, None, 8], "Int64", ["7", "8"]),
+        ([True, None, False], "boolean", ["true", "false"]),
+        ([True, None, 1], object, ["true", "1"]),
+        (["2020-01-02", None, "2020-01-03"], "datetime64[ns]", ["2020-01-02", "2020-01-03"]),
+    ],
+)
+def test_pandas_columns_of_each_kind(load, cells, dtype, texts):
+    values = pd.Series(cells, dtype=dtype)
+    frame = pd.DataFrame({"provider": list("abc"), "object": "o", "value": values})
+    assert load(frame).claims["text"].to_list() == texts
+
+
 def test_graphs(load):
     signed = nx.DiGraph([(1, "b", {"weight": -2.5}), ("b", 1, {"weight": 1})])
     assert load(signed).links[:, :3].rows() == [("1", "b", -2.5), ("b", "1", 1)]

@@ -1,12 +1,14 @@
 import csv
 import io
 import random
+from collections import Counter
 
 import polars as pl
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from graphtrust.errors import GraphtrustError
+from graphtrust.evidence import Claims
 from graphtrust.evidence.batch import CLAIM_ROWS
 
 seeded = settings(
@@ -21,32 +23,9 @@ words = st.text(list("ab01,;|\t\"'\n =é東#\\{"), min_size=1, max_size=6).filte
     lambda text: text == text.strip()
 )
 WORDS = [
-    "provider",
-    "object",
-    "value",
-    "attribute",
-    "time",
-    "group",
-    "sku",
-    "price",
-    "currency",
-    "item",
-    "truth",
-    "rater",
-    "contributor",
-    "rating",
-    "truster",
-    "trustee",
-    "sign",
-    "ann",
-    "bob",
-    "authors",
-    "Total",
-    "*",
-    "^a$",
-    "line",
-    "0",
-    "1",
+    *["provider", "object", "value", "attribute", "time", "group", "sku", "price", "currency"],
+    *["item", "truth", "rater", "contributor", "rating", "truster", "trustee", "sign"],
+    *["ann", "bob", "authors", "Total", "*", "^a$", "line", "0", "1"],
 ]
 CELLS = [
     *WORDS,
@@ -97,6 +76,52 @@ def test_any_text_is_loaded_or_refused(load, start, table, separator, as_gold):
             assert batch.claims.schema == CLAIM_ROWS
             assert batch.claims.drop("group", "time").null_count().sum_horizontal().item() == 0
     assert message.isprintable()
+
+
+@seeded
+@given(
+    st.sampled_from(["books", "flight", "infobox", "population", "snap"]),
+    st.lists(st.lists(st.sampled_from([*CELLS, "isbn", "-", "(id)"]), max_size=5), max_size=5),
+    st.sampled_from(",;\t "),
+    st.booleans(),
+)
+def test_any_text_in_a_research_format_is_loaded_or_refused(load, name, rows, separator, as_gold):
+    text = "\n".join(map(separator.join, rows))
+    try:
+        batch = load(gold=text, format=name) if as_gold else load(text, format=name)
+    except GraphtrustError as error:
+        message = str(error)
+    else:
+        message = ""
+        assert any(rows is not None for rows in (batch.claims, batch.links, batch.gold))
+    assert message.isprintable()
+
+
+def test_long_cells_do_not_stall_the_search_for_a_separator(claims):
+    text = "x1.y" * 20_000
+    assert claims(f"provider;object;value\na;o;{text},z\nb;o;{text}\n")[1][3] == text
+
+
+@seeded
+@given(
+    st.lists(
+        st.tuples(*map(st.sampled_from, ("abc", "kl", "xy", ["Sky", "sky", "SKY", "sea"]))),
+        min_size=1,
+    )
+)
+def test_claims_match_a_plain_reckoning(load, rows):
+    frame = pl.DataFrame(rows, ["provider", "object", "attribute", "value"], orient="row")
+    found = Claims.from_batch(load(frame, format="claims", columns={"object": "object"}))
+    latest = {(thing, kind, who): value for who, thing, kind, value in rows}
+    votes = Counter((thing, kind, value) for (thing, kind, _), value in latest.items())
+
+    def commonest(thing, kind, value):
+        alike = [each for each in ("Sky", "SKY", "sky", "sea") if each.lower() == value.lower()]
+        return max(alike, key=lambda each: votes[thing, kind, each])
+
+    expected = [(*key[:2], commonest(*key[:2], value), key[2]) for key, value in latest.items()]
+    named = found.facts.drop("group")[found.claim_fact]
+    assert named.hstack([found.providers[found.claim_provider]]).rows() == sorted(expected)
 
 
 def test_the_order_of_rows_changes_nothing(load):
