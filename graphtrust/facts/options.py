@@ -17,7 +17,7 @@ def _stopping(rounds: int, tolerance: float) -> dict[str, Constant]:
 METHODS: Mapping[str, Mapping[str, Constant]] = {
     "auto": {
         "rigidity": Constant(0.15, "how much of a confusion matrix stays plain", high=1),
-        "blind_spot": Constant(0.35, "the share of a crowd's errors that all repeat", high=0.45),
+        "blind_spot": Constant(0.45, "the share of a crowd's errors that all repeat", high=0.5),
         **_stopping(40, 5e-4),
     },
     "voting": {},

@@ -16,6 +16,9 @@ from graphtrust.facts.segments import Segments, numbered, total
 
 # An object is plain or hard. These are the shares of its claims that are blind guesses.
 GUESSED = np.array([0.0, 0.7])
+# What an object's claims count for together, whoever made them. Where nobody is seen to know
+# anything, this lets the votes decide, and not the noise in the rates.
+GOOD_FAITH = 0.1
 NEVER = -1e30  # the logarithm of what cannot be, kept finite
 
 
@@ -60,7 +63,10 @@ class Lesson:
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """log P(fact, condition, claims) = Σ voice × term + fact_prior + condition + a constant."""
+    """log P(fact, condition, claims) = Σ (voice × term + good faith) + fact_prior + condition.
+
+    That is up to a constant for each object.
+    """
 
     joint: Floats  # (F, J)
     fact_prior: Floats  # (F,)
@@ -93,6 +99,16 @@ class Channel(ABC):
     def settled(self) -> Ints:
         """The objects that have a known answer."""
         return self.rivals.owner[self.fact_known]
+
+    @cached_property
+    def good_faith(self) -> Floats:
+        """(C,) what each claim adds to the score of its fact, beside its term."""
+        return GOOD_FAITH / np.bincount(self.claim_object)[self.claim_object]
+
+    @cached_property
+    def fact_faith(self) -> Floats:
+        """(F, 1)"""
+        return total(self.claim_fact, self.good_faith, len(self.facts))[:, None]
 
     def vote_shares(self, voice: Floats) -> Floats:
         """(F,) a first guess at the truth."""

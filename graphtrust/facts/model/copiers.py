@@ -1,6 +1,6 @@
 """Providers who share errors, and how much less each of their claims then counts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -62,26 +62,40 @@ class Suspects:
         pair = positions(pl.Series(met), pl.Series(keys))
         return cls(whole, first, second, *(each[pair >= 0] for each in (pair, left, right)))
 
-    def copies(self, wrong: Floats, expected: Floats, voice: Floats) -> Copies:
+    def copies(self, wrong: Floats, expected: Floats, voice: Floats, held: Copies) -> Copies:
         """Find the pairs who share more errors than chance would give them.
 
         `wrong` (C,) is the chance that a claim is wrong, and `expected` what its provider's record
         foretold. The degree of copying is the excess of shared errors, as a share of the most that
-        it could be. The provider with more claims is taken for the original.
+        it could be. A pair that is `held` to copy already has accuracies that its agreement did not
+        raise, so for it an excess of agreement of any kind counts too.
         """
-        whole, first, second = self.whole, self.first, self.second
+        whole = self.whole
         by_chance = expected * np.sqrt(_coincidence(whole, wrong, voice))[whole.claim_object]
-        chance = total(self.pair, by_chance[self.left] * by_chance[self.right], len(first))
+        chance = self._products(by_chance)
         shared, firsts, seconds = (self._sums @ wrong.clip(0)).reshape(3, -1)
-        most = np.sqrt(firsts * seconds)
+        degree = _degree(shared, chance, np.sqrt(firsts * seconds))
+        if len(held.provider):
+            agreed, met, _ = self._meetings
+            by_agreement = _degree(agreed, chance + self._products(1 - expected), met)
+            degree = np.maximum(degree, by_agreement * self._pairs.among(held))
+        return replace(self._pairs, probability=degree).at_least(LEAST_DEGREE)
 
-        excess = shared - chance
-        degree = excess / (np.maximum(most - chance, excess.clip(0)) + PRIOR_ERRORS)
-        spread = np.sqrt(chance * ratio(most - chance, most).clip(0.1) + 1)
-        found = (degree >= LEAST_DEGREE) & (excess > SIGNIFICANT * spread)
-        first, second, made = first[found], second[found], np.bincount(whole.claim_provider)
+    def _products(self, per_claim: Floats) -> Floats:
+        """(N,) the sum over each pair's meetings of the product of their claims' numbers."""
+        return total(self.pair, per_claim[self.left] * per_claim[self.right], len(self.first))
+
+    @cached_property
+    def _pairs(self) -> Copies:
+        """The provider with more claims is taken for the original."""
+        first, second, made = self.first, self.second, np.bincount(self.whole.claim_provider)
         swap = made[second] > made[first]
-        return Copies(np.where(swap, first, second), np.where(swap, second, first), degree[found])
+        return Copies(np.where(swap, first, second), np.where(swap, second, first))
+
+    @cached_property
+    def _meetings(self) -> Floats:
+        """(3, N) `_sums` of a 1 for each claim."""
+        return np.asarray(self._sums.sum(axis=1).reshape(3, -1))
 
     @cached_property
     def _sums(self) -> sparse.coo_array:
@@ -110,6 +124,14 @@ def voices(claims: Claims, copies: Copies) -> Floats:
         echoes = sparse.vstack([(block @ degrees).multiply(block) for block in blocks], "csr")
         voice[mine] = 1 / (1 + echoes[claims.claim_fact[mine], claims.claim_provider[mine]])
     return voice
+
+
+def _degree(seen: Floats, chance: Floats, most: Floats) -> Floats:
+    """The excess of a count over chance, as a share of the most that it could be; 0 if doubtful."""
+    excess = seen - chance
+    spread = np.sqrt(chance * ratio(most - chance, most).clip(0.1) + 1)
+    degree = excess / (np.maximum(most - chance, excess.clip(0)) + PRIOR_ERRORS)
+    return np.where(excess > SIGNIFICANT * spread, degree, 0)
 
 
 def _givers(claims: Claims, chosen: Ints) -> sparse.csr_array:

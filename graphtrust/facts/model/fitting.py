@@ -46,6 +46,13 @@ class Problem:
     def per_claim(self, parts: list[Floats]) -> Floats:
         return _joined([channel.claims for channel in self.channels], parts)
 
+    def beliefs(self, rates: list[Rates], voice: Floats, prior: Floats) -> list[Belief]:
+        """Weigh the claims, given each object's log prior (O, J) over conditions."""
+        return [
+            channel.infer(each, voice[channel.claims], prior[channel.objects])
+            for channel, each in zip(self.channels, rates, strict=True)
+        ]
+
 
 @dataclass(frozen=True, eq=False)
 class Fit:
@@ -63,9 +70,15 @@ class Fit:
     def rates_or_none(self) -> list[Rates] | list[None]:
         return self.rates or [None] * len(self.beliefs)
 
+    def prior(self, problem: Problem) -> Floats:
+        """(O, J) each object's log prior over conditions."""
+        hardness = self.hardness[problem.panel.claims.object_attribute]
+        return log_conditions(self.topic_prior, hardness)
 
-def from_votes(problem: Problem, topic: Floats, copies: Copies) -> Fit:
-    """Start from the votes, with each object's topic (O, K) and the copiers as given."""
+
+def from_votes(problem: Problem, copies: Copies, topic: Floats | None = None) -> Fit:
+    """Start from the votes, with the copiers and each object's topic (O, K), if any, as given."""
+    topic = np.ones((len(problem.taught), 1)) if topic is None else topic
     condition = np.repeat(topic, len(GUESSED), axis=1) / len(GUESSED)
     voice = voices(problem.panel.claims, copies)
     beliefs = [each.start(voice[each.claims], condition[each.objects]) for each in problem.channels]
@@ -98,7 +111,7 @@ def copiers(problem: Problem, fit: Fit) -> Copies:
     else:  # nothing is known yet but each provider's own mean
         member = problem.panel.claim_member
         expected = (np.bincount(member, wrong) / problem.panel.member_claims)[member]
-    return problem.suspects.copies(wrong, expected, fit.voice)
+    return problem.suspects.copies(wrong, expected, fit.voice, fit.copies)
 
 
 def errors(problem: Problem, fit: Fit) -> tuple[Floats, Floats]:
@@ -145,10 +158,7 @@ def _round(
     hardness = _hardness(problem, condition, fit)
     topic_prior = _topic_prior(problem, by_topic(condition), strengths)
     prior = log_conditions(topic_prior, hardness[claims.object_attribute])
-    beliefs = [
-        channel.infer(each, fit.voice[channel.claims], prior[channel.objects])
-        for channel, each in zip(channels, rates, strict=True)
-    ]
+    beliefs = problem.beliefs(rates, fit.voice, prior)
     return Fit(beliefs, fit.voice, fit.copies, rates, topic_prior, hardness, fit.rounds + 1)
 
 

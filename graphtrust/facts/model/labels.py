@@ -127,11 +127,16 @@ class Labels(Channel):
     def confidence(
         self, chance: Floats, rates: Rates, belief: Belief, voice: Floats, blind_spot: float
     ) -> Floats:
-        """Allow for what claims cannot show: a crowd that errs together is at times all misled."""
+        """Allow for what claims cannot show: a crowd that errs together is at times all misled.
+
+        Its winners are taken to be wrong at least `blind_spot` times as often as a single claim.
+        """
         if not len(voice):
             return chance
         together = np.interp(self._correlation(rates, belief, voice), TOGETHER, (0, 1))
-        misled = blind_spot * together * (1 - self._truths(belief)[self.claim_fact].mean())
+        claim_error = 1 - self._truths(belief)[self.claim_fact].mean()
+        winner_error = 1 - self.rivals.max(chance)[self.claim_object].mean()
+        misled = together * max(blind_spot * claim_error - winner_error, 0)
         return np.asarray((1 - misled) * chance + misled * (1 - chance) / (self.count - 1))
 
     def _correlation(self, rates: Rates, belief: Belief, voice: Floats) -> float:
@@ -201,4 +206,5 @@ class Labels(Channel):
             -1, *shape
         )
         joint += np.log(rates.shared)[self.object_attribute, :, None] + log_condition[:, None]
+        joint[self.rivals.owner, self.fact_label] += self.fact_faith
         return joint

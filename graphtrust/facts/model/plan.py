@@ -1,6 +1,7 @@
 """Read from the claims how each attribute behaves, and send each object to its channel."""
 
 from dataclasses import dataclass, field, replace
+from math import isqrt
 
 import numpy as np
 import polars as pl
@@ -16,11 +17,12 @@ from graphtrust.facts.nearness import Nearness, facts_by_type, nearness
 from graphtrust.facts.segments import numbered, total
 from graphtrust.values import value_type
 
-MOST_LABELS = 32
+MOST_LABELS = 100
 MOST_GRADES = 12  # numbers with no more values than this are labels, even if they scatter
 OBJECTS_PER_LABEL = 5
 LABELLED_SHARE = 0.98
-# Confusion matrices may have this many cells for each claim, and some more in any case.
+# Confusion matrices, and beliefs over labels, may have this many cells for each claim, and some
+# more in any case.
 CELLS_PER_CLAIM, FREE_CELLS = 8, 200_000
 LEAST_AGREEMENT = 0.02
 
@@ -143,12 +145,12 @@ def _habits(claims: Claims, keys: pl.Series, positions: Floats) -> list[Habit]:
 
 def _labels(common: pl.DataFrame, claim_provider: Ints, objects: int) -> list[str]:
     """The values that recur, if a few make up nearly all the claims and their matrices fit."""
-    count, claims = len(common), len(claim_provider)
-    cells = np.count_nonzero(np.bincount(claim_provider)) * count**2
+    claims, providers = len(claim_provider), np.count_nonzero(np.bincount(claim_provider))
+    cells = CELLS_PER_CLAIM * claims + FREE_CELLS
+    fitting = min(isqrt(cells // providers), cells // objects)
+    common = common.head(min(fitting, objects // OBJECTS_PER_LABEL))
     covered = common["votes"].sum() >= LABELLED_SHARE * claims
-    recur = covered and objects >= OBJECTS_PER_LABEL * count
-    fits = cells <= CELLS_PER_CLAIM * claims + FREE_CELLS
-    return sorted(common["key"]) if count > 1 and recur and fits else []
+    return sorted(common["key"]) if len(common) > 1 and covered else []
 
 
 def _scale(claims: Claims, mine: Ints, positions: Floats, votes: Ints) -> list[float]:

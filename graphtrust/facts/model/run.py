@@ -8,7 +8,7 @@ from graphtrust.facts.clusters import Clusters
 from graphtrust.facts.model import stored, topics
 from graphtrust.facts.model.channel import by_topic, softened
 from graphtrust.facts.model.copiers import Suspects
-from graphtrust.facts.model.fitting import Fit, Problem, errors, log_conditions
+from graphtrust.facts.model.fitting import Fit, Problem, errors
 from graphtrust.facts.model.panel import Panel
 from graphtrust.facts.model.plan import plan
 from graphtrust.facts.model.shrinkage import Strengths
@@ -62,7 +62,7 @@ def run(claims: Claims, options: FindOptions, fixed: Clusters | None) -> Outcome
 def _verdicts(problem: Problem, fit: Fit, blind_spot: float) -> tuple[Floats, Floats]:
     """(F,) scores and confidences. An object that nobody claims has nothing to score."""
     claims = problem.panel.claims
-    prior = log_conditions(fit.topic_prior, fit.hardness[claims.object_attribute])
+    prior = fit.prior(problem)
     score, confidence = np.empty((2, len(claims.values)))
     for channel, rates, belief in zip(problem.channels, fit.rates, fit.beliefs, strict=True):
         voice = fit.voice[channel.claims]

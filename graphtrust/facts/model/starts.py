@@ -5,53 +5,81 @@ from dataclasses import replace
 
 import numpy as np
 
-from graphtrust.evidence import Floats
+from graphtrust.evidence import Bools, Floats
 from graphtrust.facts.model.fitting import Fit, Problem, copiers, errors, from_votes, improve
-from graphtrust.facts.outcome import Copies
+from graphtrust.facts.outcome import Copies, leaders
+from graphtrust.facts.segments import Segments, standard_errors
 
-# Degrees of copying, reckoned as if any disputed claim might be wrong.
-MIRROR = 0.97  # one source under two names
-RING = 2 / 3
-ALIKE = 0.5
-CLEAR = 0.6  # good providers taken for a ring leave only spammers, whose winners stay under this
-BRIEFLY = {"rounds": 6, "tolerance": 0}
+MIRROR = 0.97  # the degree of copying of one source under two names
+RING = 0.8  # independent experts seldom agree so much more than their accuracy explains
+LEAST_DISCOUNT = 0.005  # of all voices: less changes too few winners to be worth a second fit
+SUPPORT, OBJECTION = 3, -8  # standard errors
 
 
 def best_fit(problem: Problem, constants: Mapping[str, float]) -> Fit:
-    """Fit one topic from the votes, and again if those who won may be a ring of copiers.
+    """Fit one topic twice, trusting agreement and wary of it, and keep the better fit.
 
-    The first start trusts only what is plainest: mirrors count once, a provider has one accuracy,
-    and only exact agreement counts. But a ring that it believes is never seen to share an error,
-    so the second start counts all who are much alike as fewer voices. That fit is kept if they
-    do share their errors closely, and the other providers then point to a truth of their own.
+    The trusting start believes only what is plainest: mirrors count once, a provider has one
+    accuracy, and only exact agreement counts. But a ring that it believes is never seen to share
+    an error, so the wary start counts all who are much alike as fewer voices.
     """
-    one_topic = np.ones((len(problem.taught), 1))
-    alike = copiers(problem, from_votes(problem, one_topic, Copies()))
-    fit = from_votes(problem, one_topic, alike.at_least(MIRROR))
-    fit = improve(replace(problem, suspects=None, coarse=True), fit, {**constants, **BRIEFLY})
-    fit = improve(problem, fit, constants)
+    alike = copiers(problem, from_votes(problem, Copies()))
+    votes = from_votes(problem, alike.at_least(MIRROR))
+    plainest = replace(problem, suspects=None, coarse=True)
+    trusting = improve(problem, improve(plainest, votes, {**constants, "rounds": 6}), constants)
 
-    if not len(_beyond(alike.at_least(RING), fit.copies)):
-        return fit
-    other = from_votes(problem, one_topic, alike.at_least(ALIKE))
-    other = improve(problem, other, {**constants, **BRIEFLY})
-    ring = _beyond(other.copies, fit.copies)
-    if not len(ring) or ring.mean() < RING:
-        return fit
-    votes = from_votes(problem, one_topic, other.copies)
-    if _clarity(problem, other) <= min(CLEAR, _clarity(problem, votes)):
-        return fit
-    return improve(problem, other, constants)
+    wary = from_votes(problem, alike)
+    if (trusting.voice - wary.voice).clip(0).mean() <= LEAST_DISCOUNT:
+        return trusting
+    wary = improve(problem, wary, constants)
+    return wary if _wary_is_better(problem, wary, trusting, votes) else trusting
 
 
-def _beyond(copies: Copies, known: Copies) -> Floats:
-    """The degrees of the pairs that `known` lacks."""
-    new, old = (each.provider << 32 | each.original for each in (copies, known))
-    return copies.probability[~np.isin(new, old)]
+def _wary_is_better(problem: Problem, wary: Fit, trusting: Fit, votes: Fit) -> bool:
+    """Let the providers outside the ring decide: experts foretell their claims, copiers do not.
+
+    Where they say little, a tight ring counts as one, and otherwise the fit nearer the votes wins.
+    """
+    claims, ring = problem.panel.claims, ~wary.copies.among(trusting.copies)
+    if not ring.any():
+        return False
+    members = wary.copies.provider[ring], wary.copies.original[ring]
+    inside = np.isin(claims.claim_provider, members)
+    foretold = [_foretold(problem, each, inside, trusting.voice) for each in (wary, trusting)]
+    likelier = standard_errors(foretold[0] - foretold[1])
+    # Experts taken for a ring leave only guessers, who point to no truth of their own.
+    clearer = _clarity(problem, wary) > _clarity(problem, from_votes(problem, wary.copies))
+    if not clearer and likelier < SUPPORT:
+        return False
+    if wary.copies.probability[ring].mean() > RING and likelier > OBJECTION:
+        return True
+    rivals = Segments(claims.fact_object)
+    wary_wins, trusting_wins, most_votes = (
+        rivals.shares(leaders(rivals, _chances(problem, each)).astype(np.float64))
+        for each in (wary, trusting, votes)
+    )
+    nearer = standard_errors(rivals.sum((wary_wins - trusting_wins) * (most_votes > 0)))
+    return bool(likelier + nearer / 2 > 0)
+
+
+def _foretold(problem: Problem, fit: Fit, inside: Bools, voice: Floats) -> Floats:
+    """(O,) the log-likelihood of the other claims, at `voice`, given those that are `inside`."""
+
+    def evidence(voice: Floats) -> Floats:
+        beliefs = problem.beliefs(fit.rates, voice, fit.prior(problem))
+        return problem.per_object([belief.evidence for belief in beliefs])
+
+    return evidence(np.where(inside, fit.voice, voice)) - evidence(inside * fit.voice)
+
+
+def _chances(problem: Problem, fit: Fit) -> Floats:
+    """(F,) the chance that a claim of each fact is right."""
+    chances = np.zeros(len(problem.panel.claims.values))
+    chances[problem.panel.claims.claim_fact] = 1 - errors(problem, fit)[0]
+    return chances
 
 
 def _clarity(problem: Problem, fit: Fit) -> float:
     """The mean chance that an object's likeliest claim is right."""
-    best = np.zeros(len(problem.taught))
-    np.maximum.at(best, problem.panel.claims.claim_object, 1 - errors(problem, fit)[0])
+    best = Segments(problem.panel.claims.fact_object).max(_chances(problem, fit))
     return float(best[problem.taught].mean())

@@ -98,7 +98,8 @@ class Scorer:
         others = {"(difficulty and topic)": (chance * (scores.condition - log_chance)).sum(axis=1)}
         if scores.fact_prior.any():
             others["(how common the label is)"] = scores.fact_prior[facts]
-        return voice[:, None] * terms, others
+        good_faith = channel.good_faith[:, None] * np.equal.outer(claim_fact, facts)
+        return voice[:, None] * terms + good_faith, others
 
     def _scored(self, claim_fact: Ints) -> tuple[Channel, Floats, Scores]:
         claims = replace(self._claims, claim_fact=claim_fact)

@@ -10,10 +10,10 @@ from scipy import sparse
 from graphtrust.evidence import Bools, Claims, Floats, Ints
 from graphtrust.facts import kmeans
 from graphtrust.facts.clusters import Clusters, require_distinct_objects
-from graphtrust.facts.model.fitting import Fit, Problem, errors, from_votes, improve, log_conditions
+from graphtrust.facts.model.fitting import Fit, Problem, errors, from_votes, improve
 from graphtrust.facts.model.panel import Panel
 from graphtrust.facts.model.plan import Plan
-from graphtrust.facts.segments import ratio, total
+from graphtrust.facts.segments import ratio, standard_errors, total
 from graphtrust.jobs import run_all
 
 MOST_DIRECTIONS = 10
@@ -25,13 +25,14 @@ FOLDS = 4
 LEAST_GAIN = 0.006  # in log-likelihood for each claim: less changes no winner to speak of
 SIGNIFICANT = 3.0  # standard errors
 FIRST_CERTAINTY = 0.8
+SURE_COPIER = 0.5  # pairs of a lower degree may only share a topic
 
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
     """One way to cluster: fixed clusters, or a first guess (O, K) at topics to be learnt."""
 
-    topic: Floats
+    topic: Floats | None = None
     fixed: Clusters | None = None
 
 
@@ -55,7 +56,7 @@ class Search:
 
     def with_count(self, count: int, rng: np.random.Generator) -> Candidate:
         require_distinct_objects(self.problem.panel.claims, count, rng)
-        surprises = _surprises(self.problem, self.fit)
+        surprises = self._surprises()
         places = surprises @ _directions(surprises, max(count - 1, 1), rng)
         return Candidate(_first_topics(places, count, rng))
 
@@ -70,7 +71,7 @@ class Search:
         if problem.taught.sum() < LEAST_OBJECTS:
             return None
         unseen = problem.taught & (rng.random(len(claims.objects)) < HELD_OUT)
-        surprises = _surprises(problem, self.fit)
+        surprises = self._surprises()
         directions = _directions(surprises[~unseen], MOST_DIRECTIONS, rng)
         places = surprises @ directions[:, _recur(surprises[unseen], directions)]
         contrasts = places.shape[1]
@@ -78,14 +79,13 @@ class Search:
         def learnt(counts: Iterable[int]) -> list[Candidate]:
             return [Candidate(_first_topics(places, n, rng)) for n in counts if contrasts and n > 1]
 
-        single = Candidate(np.ones((len(claims.objects), 1)))
         candidates = learnt([contrasts + 1])
         if claims.objects["group"].n_unique() > 1:
-            candidates.insert(0, replace(single, fixed=Clusters.given(claims)))
+            candidates.insert(0, Candidate(fixed=Clusters.given(claims)))
         if not candidates:
             return None
         tried = partial(self._tried, unseen, rng.integers(FOLDS, size=len(self.fit.voice)))
-        plain, *trials = run_all(tried, [single, *candidates])
+        plain, *trials = run_all(tried, [Candidate(), *candidates])
         if candidates[-1].fixed is None and _beats(trials[-1], plain, plain):
             fewer, more = learnt([contrasts]), learnt([contrasts + 2])
             others = run_all(tried, fewer + more)
@@ -103,15 +103,20 @@ class Search:
         if candidate.fixed is not None:
             panel = Panel.of(problem.panel.claims, candidate.fixed.of_object)
             problem = replace(problem, panel=panel, channels=self.plan.channels(panel))
-        start = from_votes(problem, candidate.topic, self.fit.copies)
+        start = from_votes(problem, self.fit.copies.at_least(SURE_COPIER), candidate.topic)
         return problem, improve(problem, start, self.constants)
+
+    def _surprises(self) -> sparse.csr_array:
+        """From a young fit: given time, its classes and copiers would stand in for the topics."""
+        young = replace(self, constants={**self.constants, "rounds": 3})
+        return _surprises(*young.refit(Candidate()))
 
     def _tried(self, unseen: Bools, claim_fold: Ints, candidate: Candidate) -> Trial:
         blind = replace(self.problem, taught=self.problem.taught & ~unseen, suspects=None)
         search = replace(self, problem=blind, constants={**self.constants, **TRIAL})
         problem, fit = search.refit(candidate)
         claims = problem.panel.claims
-        prior = log_conditions(fit.topic_prior, fit.hardness[claims.object_attribute])
+        prior = fit.prior(problem)
         foresight = 0.0
         for channel, rates in zip(problem.channels, fit.rates, strict=True):
             for fold in range(FOLDS):
@@ -131,15 +136,9 @@ def hints(claims: Claims) -> Ints | None:
 
 
 def _beats(trial: Trial, record: Trial, plain: Trial) -> bool:
-    likelier = _significant(trial.evidence - record.evidence)
+    likelier = standard_errors(trial.evidence - record.evidence) > SIGNIFICANT
     worthwhile = (trial.evidence - plain.evidence).sum() > LEAST_GAIN * trial.claims
     return bool(likelier and worthwhile and trial.foresight > plain.foresight)
-
-
-def _significant(gains: Floats) -> Bools:
-    """Whether the sum of `gains` (N, ...) is clearly above zero."""
-    error = np.sqrt(np.square(gains).sum(axis=0))
-    return np.asarray(gains.sum(axis=0) > SIGNIFICANT * error + 1e-6)
 
 
 def _surprises(problem: Problem, fit: Fit) -> sparse.csr_array:
@@ -172,7 +171,7 @@ def _recur(surprises: sparse.csr_array, directions: Floats) -> Bools:
     None is marked if, were surprises normal, all of them would gain too little to be worth a fit.
     """
     seen, alone = (surprises @ directions) ** 2, surprises.power(2) @ directions**2
-    recur = _significant(seen - alone)
+    recur = standard_errors(seen - alone) > SIGNIFICANT
     seen, alone = seen[:, recur], alone[:, recur]
     gains = [
         (size * seen / (1 + size * alone) - np.log1p(size * alone)).sum(axis=0) / 2
