@@ -53,6 +53,8 @@ def main() -> None:
     except OSError as error:
         where = f": {os.fsdecode(error.filename)}" if error.filename else ""
         _fail(f"{error.strerror or error}{where}")
+    except UnicodeEncodeError:
+        _fail("An argument is not valid text. Set the terminal to UTF-8, and type it again.")
     except MemoryError:
         _fail("This machine has too little memory for that. Nothing was lost.")
 

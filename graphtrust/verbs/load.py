@@ -48,7 +48,9 @@ def _origins(
             continue
         for source in own:
             if isinstance(source, str | PathLike) and Path(source).exists():
-                origins.append((kind, str(Path(source).resolve())))
+                # A folder's name need not be valid text.
+                path = bytes(Path(source).resolve()).decode(errors="backslashreplace")
+                origins.append((kind, path))
             else:
                 digest = int(rows.hash_rows().sum()) % 16**8
                 origins.append((kind, f"a frame or stream of {len(rows):,} rows ({digest:08x})"))

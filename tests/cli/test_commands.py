@@ -3,6 +3,7 @@ import io
 import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -110,6 +111,7 @@ def test_a_table_says_how_many_rows_it_left_out(demo, cli):
         ("query overturned --param dataset=demo --param limit=99999999999999999999", "limit"),
         ("query overturned --param dataset=demo --param limit=-1", "limit"),
         ("query 'RETURN 1 +'", "Invalid input"),
+        ("facts list caf\udce9", "UTF-8"),
         ("query 'CREATE ()'", "--write"),
         ("export demo --to out.docx", ".csv"),
         ("export demo --to no/such/folder.csv", "folder"),
@@ -147,6 +149,15 @@ def test_a_table_survives_an_output_that_is_not_unicode(graph):
     code, out, _ = finish(launch("query", "RETURN '東京' AS city", PYTHONIOENCODING="cp1252"))
 
     assert (code, out.split()) == (0, ["city", r"\u6771\u4eac"])
+
+
+def test_a_file_loads_from_a_folder_whose_name_is_not_unicode(graph, name, tmp_path, monkeypatch):
+    (tmp_path / "caf\udce9").mkdir()
+    monkeypatch.chdir(tmp_path / "caf\udce9")
+    Path("claims.csv").write_text("provider,object,value\na,o,x\n")
+    graph.load(name, "claims.csv")
+
+    assert stored_claims(graph, name) == "a,o,x"
 
 
 def test_a_review_file_is_filled_in_and_loaded_back(cli, graph, name, tmp_path):
