@@ -77,36 +77,32 @@ class Claims:
         if batch.known is not None:
             rows = rows.vstack(batch.known.drop_nulls())
         row_object, objects = _numbered_objects(rows)
+        row_spelling, spellings = _spellings(row_object, rows["value"], objects, batch.attributes)
         claim_object = row_object[: len(claims)]
-        groups = pl.Series("group", dtype=pl.String).clear(len(objects))
-        if claims["group"].count():
-            grouped = pl.DataFrame({"object": claim_object, "group": claims["group"]})
-            groups.scatter(*grouped.drop_nulls().unique("object", keep="last"))
+        claim_spelling, known_spelling = np.split(row_spelling, [len(claims)])
 
         claim_provider, providers = ranked(claims["provider"])
         key = claim_object * len(providers) + claim_provider
-        counts = is_latest(pl.DataFrame({"key": key, "time": claims["time"]}), ["key"]).to_numpy()
-        row_spelling, spellings = _spellings(row_object, rows["value"], objects, batch.attributes)
-        claim_spelling = row_spelling[: len(claims)][counts]
-        votes = np.bincount(claim_spelling, minlength=len(spellings))
-        known_spelling = row_spelling[len(claims) :]
-        # A spelling that only superseded claims use has no say.
-        say = 2 * votes
-        say[known_spelling] = np.maximum(say[known_spelling], 1)
-        stands = is_commonest(spellings.with_columns(votes=say), ["fact"]).to_numpy()
-        fact = spellings["fact"].to_numpy()
-        standing = renumbering(fact[stands], len(fact))[fact]
-        fact_known = np.zeros(stands.sum(), bool)
-        fact_known[standing[known_spelling]] = True
+        latest = is_latest(pl.DataFrame({"key": key, "time": claims["time"]}), ["key"]).to_numpy()
+        claim_provider, claim_spelling = claim_provider[latest], claim_spelling[latest]
+
+        # A known answer's spelling has half a vote: it yields to any claim that still counts.
+        votes = np.bincount(claim_spelling, minlength=len(spellings)).astype(np.float64)
+        votes[known_spelling] = np.maximum(votes[known_spelling], 0.5)
+        chosen = is_commonest(spellings.with_columns(votes=votes), ["fact"]).to_numpy()
+        alike = spellings["fact"].to_numpy()
+        spelling_fact = renumbering(alike[chosen], len(alike))[alike]
+        fact_known = np.zeros(chosen.sum(), bool)
+        fact_known[spelling_fact[known_spelling]] = True
         return cls(
             attributes=batch.attributes,
             providers=providers,
-            objects=objects.with_columns(groups),
-            values=spellings["value"].filter(stands),
-            fact_object=spellings["object"].to_numpy()[stands],
+            objects=objects.with_columns(_last_groups(claim_object, claims["group"], len(objects))),
+            values=spellings["value"].filter(chosen),
+            fact_object=spellings["object"].to_numpy()[chosen],
             fact_known=fact_known,
-            claim_provider=claim_provider[counts],
-            claim_fact=standing[claim_spelling],
+            claim_provider=claim_provider,
+            claim_fact=spelling_fact[claim_spelling],
         )._compacted()
 
     def restrict(self, attributes: Collection[str] = (), exclude: Collection[str] = ()) -> Self:
@@ -176,6 +172,15 @@ def _numbered_objects(rows: pl.DataFrame) -> tuple[Ints, pl.DataFrame]:
     return number, pl.DataFrame([names[name], attributes[attribute]])
 
 
+def _last_groups(row_object: Ints, groups: pl.Series, count: int) -> pl.Series:
+    """(count,) the last group that the rows give each object, or null."""
+    last = groups.clear(count)
+    if groups.count():
+        rows = pl.DataFrame({"object": row_object, "group": groups})
+        last.scatter(*rows.drop_nulls().unique("object", keep="last"))
+    return last
+
+
 def _spellings(
     row_object: Ints, values: pl.Series, objects: pl.DataFrame, attributes: Iterable[Attribute]
 ) -> tuple[Ints, pl.DataFrame]:
@@ -185,6 +190,7 @@ def _spellings(
     """
     row_value, distinct = ranked(values)
     row_spelling, owner, value = distinct_pairs(row_object, row_value)
+    # What makes a fact depends on the attribute, but not on the object.
     attribute, names = encoded(objects["attribute"])
     pair, attribute, paired = distinct_pairs(attribute[owner], value)
     pairs = pl.DataFrame([names[attribute], distinct[paired]])

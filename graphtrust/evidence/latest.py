@@ -6,10 +6,8 @@ from typing import Literal
 import numpy as np
 import polars as pl
 
-from graphtrust.evidence.batch import OBJECT_KEY, Attribute
+from graphtrust.evidence.batch import Attribute
 
-CLAIM_KEY = ["provider", *OBJECT_KEY]
-FACT_KEY = [*OBJECT_KEY, "key"]
 LINK_KEY = ["truster", "trustee"]
 RATING_KEY = ["rater", "contributor", "item", "occurrence"]
 ODD_SPACE = r"\s{2,}|[^\S ]"

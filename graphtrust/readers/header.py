@@ -56,7 +56,7 @@ def with_header(body: Table, header: Sequence[str | None]) -> Table:
             raise InputError(
                 f"{body.source}, line {body.lines[row]}: {quoted(column[row])} stands beyond the "
                 f"last column. Put quotes around a cell that holds {body.separator!r}, "
-                "or give that column a header."
+                "or give that column a header or take it out."
             )
         elif column.count():
             columns[f"{UNNAMED}{at + 1}"] = column

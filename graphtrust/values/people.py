@@ -34,12 +34,13 @@ INITIAL = 8.0
 
 _REMARK = re.compile(
     r"\([^()]*(?:\)|$)|\[[^\[\]]*\]|\bet\.? al\b\.?|\band others\b|\bu\. ?a\.|\bph\.? ?d\b"
-    r"|\s-\s[^-]{0,60}\bseries\b"
+    r"|\s-\s[^-]{0,60}\bseries\b|<(?:br|li|p) ?/?>"
     r"|\b(?:(?:edited|translated|illustrated|foreword|written) )?by\b"
     r"|\b(?:joint )?(?:authors?|editors?|eds|edt|translator|illustrator|contributor)\b\.?",
     re.IGNORECASE,
 )
 _SEPARATOR = re.compile(r"[;/|&+\n:、]|\b(?:and|with|und)\s", re.IGNORECASE)
+_TAG_OR_ADDRESS = re.compile(r"<[^<>]*>")
 _DASH_FOR_COMMA = re.compile(r"(?<=\w)- ")
 _WORD = re.compile(r",|[^\W\d_]+(?:(?:['’]|\.?-)[^\W\d_]+)*")
 _RUN_TOGETHER = re.compile(r"(?<=[a-z]{2})(?<!Mac)(?<!Van)(?<!Del)(?<!Fitz)(?=[A-Z][a-z'])")
@@ -115,7 +116,8 @@ def _written(person: list[Word]) -> str:
 
 def _pieces(text: str) -> list[str]:
     """Cut a text at its sure separators."""
-    text = _REMARK.sub(" ; ", unicodedata.normalize("NFKC", html.unescape(html.unescape(text))))
+    text = unicodedata.normalize("NFKC", html.unescape(html.unescape(text)))
+    text = _TAG_OR_ADDRESS.sub(" ", _REMARK.sub(" ; ", text))
     return _SEPARATOR.split(_DASH_FOR_COMMA.sub(", ", text))
 
 

@@ -28,10 +28,10 @@ class Text(ValueType):
         from rapidfuzz.process import cpdist
 
         folded = evaluate(values, fold(TEXT))
+        # An edit to a short text leaves too little likeness, so it resembles only itself.
         is_long = (folded.str.len_chars() * (1 - LEAST_LIKENESS) >= 1).fill_null(False)
         likeness = same(folded.set(is_long, None), left, right).astype(np.float64)
-        may_err = is_long.to_numpy()  # long enough to bear an edit
-        near = np.flatnonzero(may_err[left] | may_err[right])
+        near = np.flatnonzero(is_long.to_numpy()[left] | is_long.to_numpy()[right])
         if len(near):
             near = near[same(folded.str.replace_all(r"\D+", ""), left[near], right[near])]
             words = folded.to_numpy()

@@ -210,3 +210,10 @@ def test_text_keeps_its_case_and_loses_odd_spacing():
         "1.0",
         "Café",
     ]
+
+
+@pytest.mark.parametrize(
+    "text", ["Ann <b>Cole</b><br/>Dirk Roe", "Ann Cole <ann@example.org>, Dirk Roe"]
+)
+def test_tags_and_addresses_are_no_names(text):
+    assert value_type("names").parse(pl.Series([text]), {}).to_list() == ["Ann Cole; Dirk Roe"]

@@ -23,7 +23,7 @@ class TruthFinder(Finder):
     def __init__(self, claims: Claims, constants: Mapping[str, float]) -> None:
         super().__init__(claims, constants)
         near, count = nearness(claims), len(claims.values)
-        self._alike = sparse.csr_array(
+        self._alike = sparse.coo_array(
             (near.similarity, (near.implied, near.claimed)), (count,) * 2
         )
 
@@ -39,7 +39,9 @@ class TruthFinder(Finder):
 
     def influence(self, votes: Votes, facts: Ints) -> Floats:
         same = super().influence(votes, facts)
-        implied = self._alike[facts].toarray().T - self.constants["base_similarity"] * (1 - same)
+        implied = self._alike.tocsr()[facts].toarray().T - self.constants["base_similarity"] * (
+            1 - same
+        )
         return np.asarray(same + self.constants["rho"] * implied)
 
     def belief(self, votes: Votes, score: Floats) -> Floats:
