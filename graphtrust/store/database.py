@@ -22,6 +22,7 @@ Transaction = neo4j.Transaction
 _CONNECT_SECONDS = 5
 _DEADLOCK_RETRIES = 50
 _THREADS = 4
+_NO_HEAP = ("Java heap space", "GC overhead limit")
 
 
 class Database:
@@ -130,7 +131,8 @@ def _explained(login: Credentials) -> Iterator[None]:
 def _refusal(error: exceptions.Neo4jError) -> str:
     if error.code.endswith(("Unauthorized", "AuthenticationRateLimit")):
         return "refused the login. Check NEO4J_USERNAME and NEO4J_PASSWORD."
-    if "OutOfMemory" in error.code:
+    # Where Java runs out before Neo4j's own count does, only the message tells.
+    if "OutOfMemory" in error.code or error.message.startswith(_NO_HEAP):
         return (
             "ran out of memory. Give it more heap (for the local server: `graphtrust db stop`, "
             "then set GRAPHTRUST_HEAP=4g) and run the command again."

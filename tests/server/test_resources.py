@@ -11,7 +11,8 @@ import graphtrust
 from graphtrust.server.local import LocalServer
 from tests.tables import ask, census, claims, stored_claims
 
-TOO_MUCH = "UNWIND range(1, 9000) AS i CREATE ({dataset: $d, numbers: range(i, i + 50000)})"
+ONE_HUGE_LIST = "CREATE (n {dataset: $d}) SET n.numbers = range(1, 100000000)"
+MANY_NODES = "UNWIND range(1, 9000000) AS i CREATE ({dataset: $d})"
 
 
 def many_claims(count, provider, thing):
@@ -20,9 +21,12 @@ def many_claims(count, provider, thing):
     )
 
 
-@pytest.mark.parametrize("count", [15_000, pytest.param(100_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    ("count", "too_much"),
+    [(15_000, ONE_HUGE_LIST), pytest.param(100_000, MANY_NODES, marks=pytest.mark.slow)],
+)
 def test_little_heap_is_enough_for_batches_and_is_explained_otherwise(
-    fresh_server, monkeypatch, count
+    fresh_server, monkeypatch, count, too_much
 ):
     monkeypatch.setenv("GRAPHTRUST_HEAP", "256m")
     monkeypatch.setenv("GRAPHTRUST_PAGE_CACHE", "64m")
@@ -33,7 +37,7 @@ def test_little_heap_is_enough_for_batches_and_is_explained_otherwise(
         big.drop()
 
         with pytest.raises(graphtrust.DatabaseError, match="GRAPHTRUST_HEAP"):
-            ask(graph, "big", TOO_MUCH, write=True)
+            ask(graph, "big", too_much, write=True)
 
         assert census(graph, "big") == {}
         assert stored_claims(graph, "other") == "a,o,x"
