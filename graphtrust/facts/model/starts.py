@@ -13,6 +13,7 @@ from graphtrust.facts.segments import Segments, standard_errors
 MIRROR = 0.97  # the degree of copying of one source under two names
 RING = 0.8  # independent experts seldom agree so much more than their accuracy explains
 LEAST_DISCOUNT = 0.005  # of all voices: less changes too few winners to be worth a second fit
+CLEAR = 0.6  # the mean chance of the winners; those that guessers choose stay under it
 SUPPORT, OBJECTION = 3, -8  # standard errors
 
 
@@ -40,19 +41,22 @@ def _wary_is_better(problem: Problem, wary: Fit, trusting: Fit, votes: Fit) -> b
 
     Where they say little, a tight ring counts as one, and otherwise the fit nearer the votes wins.
     """
-    claims, ring = problem.panel.claims, ~wary.copies.among(trusting.copies)
-    if not ring.any():
+    claims, copies = problem.panel.claims, wary.copies
+    degree = copies.probability * ~copies.among(trusting.copies)
+    if not degree.any():
         return False
-    members = wary.copies.provider[ring], wary.copies.original[ring]
-    inside = np.isin(claims.claim_provider, members)
+    ring = degree >= degree.max() / 2
+    inside = np.isin(claims.claim_provider, (copies.provider[ring], copies.original[ring]))
     foretold = [_foretold(problem, each, inside, trusting.voice) for each in (wary, trusting)]
-    likelier = standard_errors(foretold[0] - foretold[1])
+    # It takes two to agree against the ring.
+    telling = np.bincount(claims.claim_object[~inside], minlength=len(claims.objects)) > 1
+    likelier = standard_errors((foretold[0] - foretold[1])[telling])
     # Experts taken for a ring leave only guessers, who point to no truth of their own.
-    clearer = _clarity(problem, wary) > _clarity(problem, from_votes(problem, wary.copies))
-    if not clearer and likelier < SUPPORT:
-        return False
-    if wary.copies.probability[ring].mean() > RING and likelier > OBJECTION:
+    clarity, unweighted = (_clarity(problem, each) for each in (wary, from_votes(problem, copies)))
+    if degree[ring].mean() > RING and likelier > OBJECTION and clarity > min(CLEAR, unweighted):
         return True
+    if likelier < SUPPORT and clarity <= unweighted:
+        return False
     rivals = Segments(claims.fact_object)
     wary_wins, trusting_wins, most_votes = (
         rivals.shares(leaders(rivals, _chances(problem, each)).astype(np.float64))
