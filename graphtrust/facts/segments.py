@@ -6,9 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from graphtrust.evidence import Floats, Ints
-from graphtrust.evidence.arrays import distinct_pairs, numbered
-
-__all__ = ["Segments", "distinct_pairs", "numbered", "ranges", "ratio", "standard_errors", "total"]
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,11 +8,11 @@ import numpy as np
 from scipy import sparse
 
 from graphtrust.evidence import Bools, Floats, Ints
-from graphtrust.evidence.arrays import renumbering
+from graphtrust.evidence.arrays import numbered, renumbering
 from graphtrust.facts.model.panel import Panel
 from graphtrust.facts.model.shrinkage import Strengths
 from graphtrust.facts.outcome import leaders
-from graphtrust.facts.segments import Segments, numbered, total
+from graphtrust.facts.segments import Segments, total
 
 # An object is plain or hard. These are the shares of its claims that are blind guesses.
 GUESSED = np.array([0.0, 0.7])

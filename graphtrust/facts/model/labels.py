@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from graphtrust.evidence import Bools, Floats, Ints
+from graphtrust.evidence.arrays import distinct_pairs
 from graphtrust.facts.model.channel import (
     GUESSED,
     NEVER,
@@ -22,7 +23,7 @@ from graphtrust.facts.model.channel import (
 )
 from graphtrust.facts.model.panel import Panel
 from graphtrust.facts.model.shrinkage import EDGE, Strengths, normalised, strength
-from graphtrust.facts.segments import distinct_pairs, ratio, total
+from graphtrust.facts.segments import ratio, total
 
 LEAST_KNOWLEDGE = 1e-3
 TOGETHER = (0.01, 0.02)  # independent providers seldom show more correlation than the first

@@ -4,7 +4,7 @@ import numpy as np
 from scipy import sparse
 
 from graphtrust.evidence import Bools, Floats, Ints
-from graphtrust.evidence.arrays import renumbering
+from graphtrust.evidence.arrays import numbered, renumbering
 from graphtrust.facts.model.channel import (
     NEVER,
     Belief,
@@ -21,7 +21,7 @@ from graphtrust.facts.model.channel import (
 from graphtrust.facts.model.panel import Panel
 from graphtrust.facts.model.shrinkage import Strengths, normalised
 from graphtrust.facts.nearness import Nearness
-from graphtrust.facts.segments import Segments, numbered, ratio, total
+from graphtrust.facts.segments import Segments, ratio, total
 
 # How a claim stands to a candidate for the truth. UNCLAIMED is for a truth that nobody gave.
 EXACT, FAR, UNCLAIMED = 0, 4, 5

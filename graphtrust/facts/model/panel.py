@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 
 from graphtrust.evidence import Bools, Claims, Ints
-from graphtrust.facts.segments import distinct_pairs
+from graphtrust.evidence.arrays import distinct_pairs
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from graphtrust.evidence import Bools, Claims, Floats, Ints
+from graphtrust.evidence.arrays import numbered
 from graphtrust.evidence.latest import fact_key
 from graphtrust.facts.model.channel import Channel
 from graphtrust.facts.model.labels import Labels
@@ -14,7 +15,7 @@ from graphtrust.facts.model.measurements import Measurements, median_and_spreads
 from graphtrust.facts.model.open_values import FAR, OpenValues
 from graphtrust.facts.model.panel import Panel
 from graphtrust.facts.nearness import Nearness, facts_by_type, nearness
-from graphtrust.facts.segments import numbered, total
+from graphtrust.facts.segments import total
 from graphtrust.values import value_type
 
 MOST_LABELS = 100

@@ -6,8 +6,9 @@ import numpy as np
 from scipy.special import expit, gammaln, logit
 
 from graphtrust.evidence import Floats, Ints
+from graphtrust.evidence.arrays import distinct_pairs
 from graphtrust.facts.model.panel import Panel
-from graphtrust.facts.segments import distinct_pairs, ratio, total
+from graphtrust.facts.segments import ratio, total
 
 LOG_STRENGTHS = np.log(2) * np.arange(0, 11)
 # What a prior is taken to be worth, in claims, until the data says otherwise: 10, within 5 times.
