@@ -1,6 +1,5 @@
 """The finders' speed beside their rivals', and how it grows with the claims."""
 
-import time
 import tracemalloc
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,11 +10,10 @@ import polars as pl
 import graphtrust
 from benchmarks.facts_data import CROWD, crowd_frames
 from benchmarks.planted_claims import Shape, plant
+from benchmarks.timing import MILLION, seconds
 from graphtrust.evidence import Claims
 from graphtrust.facts.find import find
 from graphtrust.facts.options import METHODS, FindOptions
-
-MILLION = 1_000_000
 
 
 def speed() -> pl.DataFrame:
@@ -26,7 +24,7 @@ def speed() -> pl.DataFrame:
     tables = [rivals.crowd_kit_table(frame) for frame in frames]
 
     def each(run: Callable, inputs: list) -> float:
-        return sum(min(_seconds(partial(run, one)) for _ in range(2)) for one in inputs)
+        return sum(min(seconds(partial(run, one)) for _ in range(2)) for one in inputs)
 
     def our_answers(frame: pl.DataFrame, method: str) -> pl.DataFrame:
         return graphtrust.find_facts(frame, method=method).facts
@@ -46,8 +44,7 @@ def speed() -> pl.DataFrame:
         ),
     ]
     rows = [
-        (method, ours[method], rival, seconds, seconds / ours[method])
-        for method, rival, seconds in theirs
+        (method, ours[method], rival, took, took / ours[method]) for method, rival, took in theirs
     ]
     return pl.DataFrame(rows, ["method", "seconds", "rival", "its seconds", "ratio"], orient="row")
 
@@ -72,11 +69,11 @@ def scale() -> pl.DataFrame:
             claims = replace(world, rows=_with_giant(world.rows, name)).claims()
             del world
             tracemalloc.start()
-            seconds = _seconds(partial(_all_tables, claims))
+            took = seconds(partial(_all_tables, claims))
             peak = tracemalloc.get_traced_memory()[1]
             tracemalloc.stop()
             count = len(claims.claim_fact)
-            rows.append((name, count, seconds, peak // count))
+            rows.append((name, count, took, peak // count))
     return pl.DataFrame(rows, ["shape", "claims", "seconds", "bytes per claim"], orient="row")
 
 
@@ -98,9 +95,3 @@ def _with_giant(rows: pl.DataFrame, name: str) -> pl.DataFrame:
         )
         return pl.concat([rows, giant])
     return rows
-
-
-def _seconds(run: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    run()
-    return time.perf_counter() - start

@@ -4,79 +4,24 @@ python -m benchmarks.speed [SECTION...]
 """
 
 import argparse
-import os
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple
-
-import numpy as np
-import polars as pl
 
 import graphtrust
 from benchmarks import usual
+from benchmarks.planted_files import write_claims
 from benchmarks.planted_network import like_epinions, write_epinions
+from benchmarks.timing import MILLION, Cost, command, own_server
 from graphtrust import readers
-from graphtrust.server.local import LocalServer
-
-MILLION = 1_000_000
-# Reports the peak memory of the command alone, and not of the process that started it.
-MEASURED = """
-import atexit, sys
-def report():
-    print(next(line for line in open('/proc/self/status') if 'VmHWM' in line), file=sys.stderr)
-atexit.register(report)
-from graphtrust.cli.main import main
-main()
-"""
-
-
-class Cost(NamedTuple):
-    seconds: float
-    gigabytes: float
-
-    def __str__(self) -> str:
-        return f"{self.seconds:.2f} s, {self.gigabytes:.2f} GB"
-
-
-def command(*arguments: object) -> Cost:
-    start = time.perf_counter()
-    words = [sys.executable, "-c", MEASURED, *map(str, arguments)]
-    ended = subprocess.run(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
-    if ended.returncode:
-        raise RuntimeError(ended.stderr)
-    return Cost(time.perf_counter() - start, int(ended.stderr.split()[-2]) * 1024 / 1e9)
 
 
 def compare(work: str, ours: Cost, against: str, seconds: float) -> None:
     ratio = seconds / ours.seconds
     verdict = f"{ratio:.1f}x as fast" if ratio >= 1 else f"{1 / ratio:.1f}x as long"
     print(f"{work}: {ours}; {against}: {seconds:.2f} s; {verdict}", flush=True)
-
-
-def write_claims(
-    path: Path, count: int, providers: int = 1_000, shape: str = "even", seed: int = 0
-) -> Path:
-    """Ten claims to an object, for about 2.5 facts, from providers of very unequal size."""
-    rng = np.random.default_rng(seed)
-    thing = np.arange(count) // 10
-    size = rng.lognormal(0, 1, providers)
-    provider = rng.choice(providers, count, p=size / size.sum())
-    if shape == "one huge provider":  # It speaks of every object.
-        provider[::10] = 0
-    if shape == "one huge object":  # It has a twentieth of the claims.
-        thing[: count // 20], provider[: count // 20] = 0, np.arange(count // 20)
-    wrong = rng.random(count) > rng.beta(8, 2, provider.max() + 1)[provider]
-    value = thing * 7 + wrong * rng.integers(1, 5, count)
-    pl.DataFrame({"provider": provider, "object": thing, "value": value}).select(
-        provider="shop " + pl.col("provider").cast(pl.String),
-        object="thing " + pl.col("object").cast(pl.String),
-        value="kind " + pl.col("value").cast(pl.String),
-    ).sample(fraction=1, shuffle=True, seed=seed).write_csv(path)
-    return path
 
 
 def start_up(_: Path) -> None:
@@ -166,15 +111,9 @@ SECTIONS: dict[str, Callable[[Path], None]] = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
-    os.environ.pop("NEO4J_URI", None)
     for section in parser.parse_args().sections or SECTIONS:
-        with tempfile.TemporaryDirectory() as folder:
-            os.environ["GRAPHTRUST_HOME"] = folder
-            try:
-                command("db", "start")
-                SECTIONS[section](Path(folder))
-            finally:
-                LocalServer().stop()
+        with own_server() as folder:
+            SECTIONS[section](folder)
 
 
 if __name__ == "__main__":
