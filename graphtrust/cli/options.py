@@ -1,8 +1,10 @@
 """The arguments and options that several commands share, and how they reach the library."""
 
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from enum import StrEnum
+from importlib import import_module
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -74,9 +76,20 @@ def constants_help(owners: Mapping[str, Mapping[str, Constant]]) -> str:
     )
 
 
+def _import_driver() -> None:
+    """The driver imports pandas if it can, which doubles a command's start and is never used."""
+    if "pandas" not in sys.modules:
+        sys.modules["pandas"] = None  # type: ignore[assignment]
+        try:
+            import_module("neo4j")
+        finally:
+            del sys.modules["pandas"]
+
+
 @contextmanager
 def connected(*, writes: bool = False) -> Iterator["Graph"]:
     """Open the graph. A command that writes to the user's own server names it."""
+    _import_driver()
     from graphtrust.graph import Graph
 
     with attended(), Graph(Credentials.of_own_server()) as graph:
