@@ -17,6 +17,15 @@ _YEAR_FIRST = (
 _YEAR_LAST = (
     r"(?:^|\s)(?<a>[0-9]{1,2})[-/.] ?(?<b>[0-9]{1,2})[-/.] ?(?<y>[0-9]{4}|[0-9]{2})(?:[\s,T]|$)"
 )
+# The common ways to spell a day out. dateutil, a hundred times slower, reads the others.
+_SPELT = (
+    r"(?i)^(?:(?<before>[0-9]{1,2})(?:st|nd|rd|th)?[- ])?(?<m>[a-z]+)\.?"
+    r"(?: (?<after>[0-9]{1,2})(?:st|nd|rd|th)?)?,?[- ](?<y>[1-9][0-9]{3})$"
+)
+_MONTHS = "january february march april may june july august september october november december"
+_MONTH_NUMBERS = {
+    name: str(number) for number, full in enumerate(_MONTHS.split(), 1) for name in (full, full[:3])
+}
 YEAR_LAST_SHAPE = r"(?:^|\D)\d\d?[-/.－／．]\s*\d\d?[-/.－／．]"
 MONTH_NAME = r"(?i)(?:^|[^a-z])(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 CLOCK = (
@@ -70,8 +79,15 @@ def days(texts: pl.Series, order: str | None) -> pl.Series:
         parts = rest.str.extract_groups(_YEAR_LAST).struct.unnest()
         return parts.select(pl.coalesce(readings[:: -1 if order == "mdy" else 1])).to_series()
 
+    def spelt(rest: pl.Series) -> pl.Series:
+        before, after = pl.col("before"), pl.col("after")
+        day = pl.when(before.is_null()).then(after).when(after.is_null()).then(before)
+        month = pl.col("m").str.to_lowercase().replace_strict(_MONTH_NUMBERS, default=None)
+        parts = rest.str.extract_groups(_SPELT).struct.unnest()
+        return parts.select(_iso(pl.col("y"), month, day)).to_series()
+
     found = texts.clear(len(texts))
-    for read in (year_first, year_last):
+    for read in (year_first, year_last, spelt):
         found = amend(found, texts, read)
     worded = evaluate(
         texts, pl.when(TEXT.str.contains(MONTH_NAME) & TEXT.str.contains("[0-9]")).then(TEXT)

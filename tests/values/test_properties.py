@@ -89,3 +89,12 @@ def test_dates_survive_any_way_of_writing_them(days, spelling):
     texts = pl.Series([day.strftime(spelling) for day in days])
     values = value_type("date").parse(texts, {}, "mdy" if spelling.startswith("%m") else "dmy")
     assert values.to_list() == [day.isoformat() for day in days]
+
+
+@seeded
+@given(days=st.lists(st.dates(date(1000, 1, 1)), min_size=5, max_size=20))
+def test_spelt_out_days_are_read_back(days):
+    spellings = ["%B %d, %Y", "%b. %d %Y", "%d %B %Y", "%d-%b-%Y", "%dth %B, %Y", "%A %d %b %Y"]
+    for spelling in spellings:
+        texts = pl.Series([day.strftime(spelling) for day in days])
+        assert value_type("date").parse(texts, {}).to_list() == [day.isoformat() for day in days]
