@@ -12,7 +12,7 @@ import polars as pl
 
 from benchmarks.facts_data import CROWD, OTHERS, Task, task
 from benchmarks.facts_speed import scale, speed
-from benchmarks.planted_claims import RINGS, TOPICS, Shape, plant, varied_shape
+from benchmarks.planted_claims import RINGS, TOPICS, Shape, least_error, plant, varied_shape
 from graphtrust.evidence import Claims
 from graphtrust.evidence.batch import OBJECT_KEY
 from graphtrust.facts.evaluation import calibration_error, evaluate, graded, winners
@@ -21,6 +21,7 @@ from graphtrust.facts.options import FindOptions
 
 AUTO, UNCLUSTERED, VOTING = FindOptions(), FindOptions(clustering="none"), FindOptions("voting")
 REVIEWED = 0.05
+WORLDS = {"100 used in development": range(100), "1,000 others": range(10_000, 11_000)}
 
 
 def accuracy() -> pl.DataFrame:
@@ -63,28 +64,19 @@ def paper() -> pl.DataFrame:
 
 
 def worlds() -> pl.DataFrame:
-    """A hundred worlds of varied shape: the mean of all, and each that is 2 points under voting."""
+    """Worlds of varied shape, and how many are 2 points under voting: at all, and beyond noise."""
     rows = []
-    for seed in range(100):
-        shape = varied_shape(seed)
-        given = _planted(shape, seed)
-        ours, votes = (_scored(given, find(given.claims, o).candidates) for o in (AUTO, VOTING))
-        gain = ours["accuracy"] - votes["accuracy"]
-        rows.append(
-            {
-                "world": str(seed),
-                "auto": ours["accuracy"].mean(),
-                "voting": votes["accuracy"].mean(),
-                "gain": gain.mean(),
-                "standard error": gain.std() / np.sqrt(len(gain)),
-                "ECE": calibration_error(ours),
-            }
-        )
-    table = pl.DataFrame(rows)
-    under = table.filter(pl.col("gain") < -0.02).sort("gain")
-    beyond_noise = pl.col("gain") + 2 * pl.col("standard error") < -0.02
-    mean = table.mean().with_columns(world=pl.lit("mean"))
-    return pl.concat([mean, under]).with_columns(beyond_noise.alias("beyond noise"))
+    for name, seeds in WORLDS.items():
+        for seed in seeds:
+            given = _planted(varied_shape(seed), seed)
+            ours, votes = (_scored(given, find(given.claims, o).candidates) for o in (AUTO, VOTING))
+            gain = ours["accuracy"] - votes["accuracy"]
+            noise = 2 * gain.std() / np.sqrt(len(gain))
+            means = ours["accuracy"].mean(), votes["accuracy"].mean(), calibration_error(ours)
+            rows.append((name, *means, gain.mean() < -0.02, gain.mean() + noise < -0.02))
+    table = pl.DataFrame(rows, ["worlds", "auto", "voting", "ECE", "under", "beyond"], orient="row")
+    by_set = table.group_by("worlds", maintain_order=True)
+    return by_set.agg(pl.mean("auto", "voting", "ECE"), pl.sum("under", "beyond"))
 
 
 def planted() -> pl.DataFrame:
@@ -95,6 +87,8 @@ def planted() -> pl.DataFrame:
         results = {"voting": VOTING, "unclustered": UNCLUSTERED, "auto": AUTO}
         results = {key: find(given.claims, options) for key, options in results.items()}
         errors = {key: 1 - _accuracy(given, result.candidates) for key, result in results.items()}
+        if name in TOPICS:
+            errors["true parameters"] = least_error(shape, plant(shape, 0))
         auto = results["auto"]
         found = {"clusters": len(auto.clusters), "copiers": auto.providers["copier"].sum()}
         rows.append({"world": name, **errors, **found})
@@ -130,7 +124,7 @@ def constants() -> pl.DataFrame:
         ("rigidity", "accuracy", -1),
         ("blind_spot", "calibration_error", 1),
     ):
-        settings = [{}] + [{constant: value} for value in (0, 0.1, 0.2, 0.3, 0.4)]
+        settings = [{}] + [{constant: value} for value in (0, 0.1, 0.2, 0.3, 0.4, 0.5)]
         scores = np.array([[_measured(name, each, measure) for name in CROWD] for each in settings])
         default, scores = scores[0], scores[1:]
         chosen = (sign * (scores.sum(axis=1, keepdims=True) - scores)).argmin(axis=0)

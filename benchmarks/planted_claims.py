@@ -4,9 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 import polars as pl
+from scipy.special import expit, logit
 
 from graphtrust.evidence import DEFAULT_ATTRIBUTE, Attribute, Batch, Claims
 from graphtrust.evidence.batch import ANSWER_ROWS, CLAIM_ROWS
+from graphtrust.facts.evaluation import winners
+from graphtrust.facts.outcome import leaders
+from graphtrust.facts.segments import Segments
+
+EXPERTISE = 2  # the log-odds that a provider gains in its own topic, and loses in the others
 
 
 @dataclass(frozen=True)
@@ -71,15 +77,13 @@ def plant(shape: Shape, seed: int = 0) -> World:
     truth = rng.choice(shape.choices, shape.objects, p=shares / shares.sum())
     topic = rng.integers(shape.topics, size=shape.objects)
 
-    skill = np.log(shape.skill / (1 - shape.skill)) + rng.normal(
-        0, shape.inequality, shape.providers
-    )
+    skill = logit(shape.skill) + rng.normal(0, shape.inequality, shape.providers)
     skill[rng.random(shape.providers) < shape.spammers] = -6
     if shape.copiers:
         skill[: shape.copiers + 1] = -0.5
     log_odds = skill[provider] + rng.normal(0, shape.difficulty, shape.objects)[thing]
     if shape.topics > 1:
-        log_odds += np.where(provider % shape.topics == topic[thing], 2, -2)
+        log_odds += np.where(provider % shape.topics == topic[thing], EXPERTISE, -EXPERTISE)
 
     if shape.kind == "measurements":
         truth = rng.normal(500, 100, shape.objects).round(2)
@@ -110,6 +114,31 @@ def plant(shape: Shape, seed: int = 0) -> World:
     gold["value"] = _values(shape, everything, truth)
     kind = "number" if shape.kind == "measurements" else "text"
     return World(rows, pl.DataFrame(gold, ANSWER_ROWS), kind, topic)
+
+
+def least_error(shape: Shape, world: World) -> float:
+    """The error rate of the best rule for a world with topics and nothing else, knowing its skills.
+
+    It knows an object's topic only if groups name it.
+    """
+    claims, topics = world.claims(), np.arange(shape.topics)[:, None]
+    provider, thing = (
+        names.str.slice(1).cast(int).to_numpy()
+        for names in (claims.providers, claims.objects["object"])
+    )
+    expert = provider[claims.claim_provider] % shape.topics == topics
+    knows = expit(logit(shape.skill) + np.where(expert, EXPERTISE, -EXPERTISE))
+    miss = np.log((1 - knows) / shape.choices)
+    by_topic = [
+        np.bincount(claims.claim_fact, np.logaddexp(np.log(hit), wrong) - wrong)
+        + np.bincount(claims.claim_object, wrong)[claims.fact_object]
+        for hit, wrong in zip(knows, miss, strict=True)
+    ]
+    possible = (world.topic[thing][claims.fact_object] == topics) | (not shape.groups)
+    score = np.logaddexp.reduce(np.where(possible, by_topic, -np.inf))
+    best = leaders(Segments(claims.fact_object), score)
+    candidates = claims.facts.with_columns(best=best, confidence=1)
+    return 1 - winners(candidates, world.gold, claims.attributes)["accuracy"].mean()
 
 
 def varied_shape(seed: int) -> Shape:

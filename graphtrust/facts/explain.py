@@ -1,8 +1,9 @@
 """Why one object's winner won, and how near it came to losing."""
 
 from bisect import bisect_left
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import combinations, product, starmap
 from typing import Protocol
 
 import numpy as np
@@ -18,6 +19,7 @@ from graphtrust.facts.segments import Segments
 
 MOST_VALUES = 50
 MOST_CHALLENGERS = 5
+FEW_CLAIMS = 10  # every set of so many can be tried
 PARTS = pl.Schema(
     {
         "value": pl.String(),
@@ -96,12 +98,37 @@ def explain(neighbourhood: Claims, fitted: Fitted) -> Explanation:
 
 
 def _flip(claims: Claims, scorer: Scorer, ranked: Ints) -> Flip | None:
-    flips = (_toward(claims, scorer, ranked[0], each) for each in ranked[1 : MOST_CHALLENGERS + 1])
-    return min(filter(None, flips), key=lambda flip: len(flip.providers), default=None)
+    """Find a small set greedily and then, among few claims, any set that is smaller still."""
+    winner, challengers = ranked[0], ranked[1 : MOST_CHALLENGERS + 1]
+
+    def moving(moved: Sequence[int] | Ints, challenger: int) -> Flip | None:
+        claim_fact = claims.claim_fact.copy()
+        claim_fact[list(moved)] = challenger
+        top = np.flatnonzero(leaders(Segments(claims.fact_object), scorer.scores(claim_fact)))
+        if len(top) > 1 or top[0] == winner:
+            return None
+        names = claims.providers.gather(claims.claim_provider[list(moved)])
+        return Flip(tuple(names), claims.values[int(top[0])], claims.values[int(challenger)])
+
+    def greedily(challenger: int) -> Flip | None:
+        order = _by_gain(claims, scorer, winner, challenger)
+        sizes = range(len(order))
+        size = bisect_left(sizes, True, key=lambda n: moving(order[:n], challenger) is not None)
+        return moving(order[:size], challenger)
+
+    flips = filter(None, map(greedily, challengers))
+    fewest = min(flips, key=lambda flip: len(flip.providers), default=None)
+    count = len(claims.claim_fact)
+    while fewest and len(fewest.providers) > 1 and count <= FEW_CLAIMS:
+        smaller = product(combinations(range(count), len(fewest.providers) - 1), challengers)
+        if not (found := next(filter(None, starmap(moving, smaller)), None)):
+            break
+        fewest = found
+    return fewest
 
 
-def _toward(claims: Claims, scorer: Scorer, winner: int, challenger: int) -> Flip | None:
-    """Move claims to `challenger` until the winner changes, first those that gain it most."""
+def _by_gain(claims: Claims, scorer: Scorer, winner: int, challenger: int) -> Ints:
+    """The claims of other values, first those whose move to `challenger` would gain it most."""
 
     def lead(claim_fact: Ints) -> Floats:
         parts, _ = scorer.parts(claim_fact, np.array([challenger, winner]))
@@ -109,17 +136,4 @@ def _toward(claims: Claims, scorer: Scorer, winner: int, challenger: int) -> Fli
 
     gain = lead(np.full_like(claims.claim_fact, challenger)) - lead(claims.claim_fact)
     order = np.argsort(-gain, kind="stable")
-    order = order[claims.claim_fact[order] != challenger]
-
-    def new_winner(count: int) -> int | None:
-        moved = claims.claim_fact.copy()
-        moved[order[:count]] = challenger
-        top = np.flatnonzero(leaders(Segments(claims.fact_object), scorer.scores(moved)))
-        return int(top[0]) if len(top) == 1 and top[0] != winner else None
-
-    count = bisect_left(range(len(order)), True, key=lambda each: new_winner(each) is not None)
-    fact = new_winner(count)
-    if fact is None:
-        return None
-    names = claims.providers.gather(claims.claim_provider[order[:count]])
-    return Flip(tuple(names), claims.values[fact], claims.values[int(challenger)])
+    return np.asarray(order[claims.claim_fact[order] != challenger])

@@ -74,6 +74,31 @@ def test_a_ring_of_copiers_is_found_and_outvoted(name):
     assert error_rate(world) < error_rate(world, VOTING) / 4
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_one_copier_among_five_does_not_pass_for_an_expert(seed):
+    world = plant(Shape(2000, 5, 3, choices=2, skill=0.7, difficulty=1, copiers=1), seed)
+    (pair,) = find(world.claims(), AUTO).copies.select("provider", "original").rows()
+    assert set(pair) == {"p0", "p1"}
+    assert error_rate(world) < error_rate(world, VOTING) - 0.02
+
+
+def test_the_votes_decide_where_nobody_is_seen_to_know_anything():
+    shape = Shape(300, 30, choices=2, skill=0.3, activity=2, lure=0.15, rarity=0.5, spammers=0.3)
+    world = plant(shape, seed=236)
+    assert error_rate(world) < error_rate(world, VOTING) + 0.02
+
+
+def test_topics_are_not_taken_for_classes():
+    shape = Shape(2000, 10, 10, 2, skill=0.5, inequality=0.7, lure=0.15, rarity=0.1, topics=3)
+    world = plant(shape, seed=389)
+    assert error_rate(world) < error_rate(world, VOTING)
+
+
+def test_a_common_class_among_fifty_is_learnt():
+    world = plant(Shape(2000, 5, 3, choices=50, skill=0.4, rarity=0.1))
+    assert error_rate(world) < error_rate(world, VOTING) / 2
+
+
 def test_good_providers_among_spammers_are_no_ring():
     world = plant(Shape(300, 15, 15, choices=10, skill=0.95, spammers=0.5))
     assert find(world.claims(), AUTO).copies.is_empty()
@@ -222,10 +247,10 @@ def test_any_small_input_is_decided_and_explained(claims_of, neighbourhood, seed
 
 @pytest.mark.slow
 def test_varied_worlds_gain_over_voting():
-    worlds = [plant(varied_shape(seed), seed) for seed in range(100)]
-    gains = np.array([error_rate(world, VOTING) - error_rate(world) for world in worlds])
-    assert gains.mean() > 0.02
-    assert (gains < -0.05).sum() <= 3
+    worlds = (plant(varied_shape(seed), seed) for seed in range(100))
+    gains = [scored(each)["accuracy"] - scored(each, VOTING)["accuracy"] for each in worlds]
+    assert np.mean([gain.mean() for gain in gains]) > 0.03
+    assert min(gain.mean() + 2 * gain.std() / len(gain) ** 0.5 for gain in gains) > -0.02
 
 
 @pytest.mark.parametrize("difficulty", [0, 2])
