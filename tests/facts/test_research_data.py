@@ -3,7 +3,6 @@
 from itertools import combinations, product
 
 import numpy as np
-import numpy as np
 import pytest
 
 from benchmarks.facts_data import CROWD, task
