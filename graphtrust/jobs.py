@@ -1,7 +1,7 @@
 """Independent jobs, on this machine's threads or on a Dask cluster."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TypeVar
 
 import joblib
@@ -19,6 +19,12 @@ def run_all(function: Callable[[Job], Outcome], jobs: Iterable[Job]) -> list[Out
     """
     parallel = joblib.Parallel(n_jobs=-1, prefer="threads")
     return list(parallel(joblib.delayed(function)(job) for job in jobs))
+
+
+def in_turn() -> AbstractContextManager[object]:
+    """Keep the block's jobs off threads, where small ones would only fight for the interpreter."""
+    on_threads = joblib.parallel.get_active_backend(prefer="threads")[0].uses_threads
+    return joblib.parallel_config(backend="sequential") if on_threads else nullcontext()
 
 
 @contextmanager

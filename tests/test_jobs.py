@@ -4,7 +4,7 @@ import pytest
 
 import graphtrust
 from graphtrust import demo
-from graphtrust.jobs import run_all
+from graphtrust.jobs import in_turn, run_all
 
 distributed = pytest.importorskip("distributed")
 
@@ -17,7 +17,7 @@ def scheduler():
 
 
 def test_jobs_run_in_the_clusters_processes(scheduler):
-    with graphtrust.scheduled_on(scheduler):
+    with graphtrust.scheduled_on(scheduler), in_turn():
         processes = run_all(lambda _: os.getpid(), range(4))
 
     assert os.getpid() not in processes

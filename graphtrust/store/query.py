@@ -35,6 +35,8 @@ def _operators(plan: Mapping[str, Any] | None) -> list[Any]:
 def plain(value: Any) -> Any:
     """Turn the driver's own types into those that JSON has."""
     match value:
+        case str() | float() | int():  # the commonest, before the slower tests
+            return value
         case time.DateTime() | time.Date() | time.Time() | time.Duration():
             return value.iso_format()
         case spatial.Point():

@@ -12,7 +12,7 @@ from graphtrust.jobs import run_all
 from graphtrust.progress import step
 from graphtrust.trust.connected import connected_part
 from graphtrust.trust.metrics import RECALLS, measure, precisions
-from graphtrust.trust.model import fit, repeatable
+from graphtrust.trust.model import computing, fit
 from graphtrust.trust.options import MODELS, InferOptions
 from graphtrust.trust.pairs import Pairs, pairs_of
 from graphtrust.trust.scoring import Observability
@@ -82,7 +82,7 @@ def predict_held_out(network: Network, options: InferOptions, split: str) -> pl.
     folds = held_out(pairs, split, options.seed)
     if split == "time":
         pairs, folds = _before(network, options, pairs[folds[0]])
-    with repeatable():
+    with computing(pairs):
         found = run_all(partial(_predict_fold, pairs, options), enumerate(folds))
     ends = pl.col("truster", "trustee")
     return pl.concat(found).with_columns(pl.lit(network.users).gather(ends).name.keep())

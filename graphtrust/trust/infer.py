@@ -8,7 +8,7 @@ from graphtrust.evidence.arrays import Ints, positions
 from graphtrust.evidence.network import Network
 from graphtrust.progress import step
 from graphtrust.trust.connected import connected_part
-from graphtrust.trust.model import Model, fit, repeatable
+from graphtrust.trust.model import Model, computing, fit
 from graphtrust.trust.options import InferOptions
 from graphtrust.trust.pairs import Pairs, order_by, pairs_of
 from graphtrust.trust.result import TrustResult
@@ -33,10 +33,10 @@ def infer(
         network = connected_part(network)
     names, (known, scale) = network.users, pairs_of(network, constants["parts"])
     del network  # Unless the caller keeps them, this frees the single ratings for the fit.
-    with repeatable():
+    with computing(known):
         model = fit(options.model, known, constants, options.seed)
 
-    with step("Scoring pairs"), repeatable():
+    with step("Scoring pairs"), computing(known):
         trust, silent, answers = known.trusts, ~known.stated, _unanswered(known)
         rated, answered = (_score(model, each, names) for each in (known[silent], answers))
         trust[silent] = rated["probability"].to_numpy()

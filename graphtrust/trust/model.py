@@ -1,7 +1,7 @@
 """Fitting any of the models to pairs, and predicting with it."""
 
-from collections.abc import Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,11 +9,14 @@ from threadpoolctl import threadpool_limits
 
 from graphtrust.errors import UsageError
 from graphtrust.evidence.arrays import Floats
+from graphtrust.jobs import in_turn
 from graphtrust.trust.layout import lay_out
 from graphtrust.trust.pairs import Pairs
 from graphtrust.trust.sampler import Posterior, sample_as_printed, sample_taf
 from graphtrust.trust.scoring import SUREST, Observability, expit, logit
 from graphtrust.trust.shape.correction import Shape, learn_shape
+
+FEW_PAIRS = 12_000  # threads pay from about here
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,10 +36,11 @@ class Model:
         return moved, sd * np.sqrt(moved * (1 - moved) / (probability * (1 - probability)))
 
 
-def repeatable() -> AbstractContextManager[object]:
+@contextmanager
+def computing(pairs: Pairs) -> Iterator[None]:
     """Keep BLAS to one thread, since the order of its sums depends on how many it has."""
-    limits: AbstractContextManager[object] = threadpool_limits(1, "blas")
-    return limits
+    with threadpool_limits(1, "blas"), in_turn() if len(pairs) < FEW_PAIRS else nullcontext():
+        yield
 
 
 def fit(name: str, pairs: Pairs, constants: Mapping[str, float], seed: int) -> Model:
