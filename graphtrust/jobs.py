@@ -23,7 +23,8 @@ def run_all(function: Callable[[Job], Outcome], jobs: Iterable[Job]) -> list[Out
 
 def in_turn() -> AbstractContextManager[object]:
     """Keep the block's jobs off threads, where small ones would only fight for the interpreter."""
-    on_threads = joblib.parallel.get_active_backend(prefer="threads")[0].uses_threads
+    backend, _ = joblib.parallel.get_active_backend(prefer="threads")
+    on_threads = isinstance(backend, joblib.parallel.ThreadingBackend)
     return joblib.parallel_config(backend="sequential") if on_threads else nullcontext()
 
 
