@@ -41,12 +41,11 @@ def claims(folder: Path) -> None:
     print(f"facts find, likewise: {command('facts', 'find', 'cold', '--method', 'truthfinder')}")
 
     path = write_claims(folder / "claims.csv", MILLION)
-    ours = command("load", "claims", path)
-    compare("load, 1 million claims", ours, "the usual recipe", usual.load_claims(path))
-    ours = command("facts", "find", "claims", "--method", "truthfinder")
-    compare(
-        "facts find, truthfinder", ours, "the usual pull and write", usual.pull_and_write_facts()
-    )
+    load = command("load", "claims", path)
+    find = command("facts", "find", "claims", "--method", "truthfinder")
+    compare("load, 1 million claims", load, "the usual recipe", usual.load_claims(path))
+    best = min(usual.pull_and_write_facts() for _ in range(2))
+    compare("facts find, truthfinder", find, "the usual pull and write", best)
 
 
 def growth(folder: Path) -> None:
