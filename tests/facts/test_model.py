@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.planted_claims import RINGS, TOPICS, Shape, plant, varied_shape
+from benchmarks.planted_claims import RINGS, TOPICS, Shape, least_error, plant, varied_shape
 from graphtrust.facts.evaluation import calibration_error, provider_accuracy, winners
 from graphtrust.facts.explain import explain
 from graphtrust.facts.find import find
@@ -120,6 +120,12 @@ def test_topics_are_counted_and_halve_the_errors(name):
     for top in result.clusters["top_providers"]:
         assert len({int(each[1:]) % TOPICS[name].topics for each in top.split(", ")}) == 1
     assert error_rate(world) < error_rate(world, UNCLUSTERED) / 2
+
+
+def test_topics_are_found_in_sparse_claims_as_well_as_the_true_skills_would():
+    shape = TOPICS["3 topics, 6 claims an object"]
+    world = plant(shape)
+    assert error_rate(world) < least_error(shape, world) + 0.01 < error_rate(world, UNCLUSTERED)
 
 
 def test_groups_are_used_when_they_matter_and_only_then(claims_of):

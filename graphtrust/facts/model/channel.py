@@ -105,10 +105,9 @@ class Channel(ABC):
         """(C,) what each claim adds to the score of its fact, beside its term."""
         return GOOD_FAITH / np.bincount(self.claim_object)[self.claim_object]
 
-    @cached_property
-    def fact_faith(self) -> Floats:
-        """(F, 1)"""
-        return total(self.claim_fact, self.good_faith, len(self.facts))[:, None]
+    def fact_faith(self, voice: Floats) -> Floats:
+        """(F, 1) the good faith of the claims that have a voice."""
+        return total(self.claim_fact, self.good_faith * (voice > 0), len(self.facts))[:, None]
 
     def vote_shares(self, voice: Floats) -> Floats:
         """(F,) a first guess at the truth."""

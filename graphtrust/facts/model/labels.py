@@ -207,5 +207,5 @@ class Labels(Channel):
             -1, *shape
         )
         joint += np.log(rates.shared)[self.object_attribute, :, None] + log_condition[:, None]
-        joint[self.rivals.owner, self.fact_label] += self.fact_faith
+        joint[self.rivals.owner, self.fact_label] += self.fact_faith(voice)
         return joint

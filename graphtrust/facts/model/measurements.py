@@ -91,7 +91,7 @@ class Measurements(Channel):
         condition -= softened(condition)[1][:, None]
         mean, variance = truth[:, self.rivals.owner]
         joint = _in_conditions(-((self._fact_place[:, None] - mean) ** 2) / (2 * variance))
-        joint += condition[self.rivals.owner] + self.fact_faith
+        joint += condition[self.rivals.owner] + self.fact_faith(voice)
         # The claims' terms add up to the same, and to this much more for every fact.
         at_mean = _closeness(precision, self._place - truth[0, self.claim_object])
         condition -= _in_conditions(self._to_objects @ (voice[:, None] * at_mean))

@@ -158,7 +158,7 @@ class OpenValues(Channel):
         conditions = condition.shape[1]
         gains = (logs[:, :FAR] - logs[:, FAR, None]).reshape(-1, FAR * conditions)
         joint = self._spread @ (self._by_fact(voice) @ gains).reshape(-1, conditions)
-        joint += (far - none + condition)[owner] + self.fact_faith
+        joint += (far - none + condition)[owner] + self.fact_faith(voice)
         # There are about 1 / κ wrong values to give, so this many candidates are unclaimed.
         wrong_values = 1 / rates.shared[self.object_attribute, 0]
         unclaimed = np.log(
