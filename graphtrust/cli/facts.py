@@ -73,6 +73,7 @@ def find(
     seed: options.Seed = 0,
     no_write: options.NoWrite = False,
     scheduler: options.Scheduler = None,
+    limit: Limit = None,
     output: Output = Format.table,
 ) -> None:
     """Decide which claims are true, and write the result to the graph.
@@ -84,7 +85,7 @@ def find(
     arguments = _arguments(method, clustering, clusters, attributes, exclude, settings, seed)
     with opened(dataset, writes=not no_write, scheduler=scheduler) as data:
         result = data.find_facts(write=not no_write, **arguments)
-    show(result.facts, output)
+    show(result.facts, output, limit)
     say("\n".join([result.summary, *result.notes]))
     suggest("facts", "find" if no_write else "providers", dataset)
 
@@ -149,7 +150,12 @@ def providers(dataset: DatasetName, limit: Limit = None, output: Output = Format
       graphtrust facts providers books --limit 100
     """
     with opened(dataset) as data:
-        show(data.providers(), output, limit)
+        rows = data.providers()
+    show(rows, output, limit)
+    if rows["copier"].any():
+        suggest("query", "copier-rings", "--param", f"dataset={dataset}")
+    if rows["constant"].any():
+        suggest("facts", "find", dataset, "--exclude", rows.filter("constant")["provider"][0])
     suggest("facts", "clusters", dataset)
 
 
@@ -223,10 +229,14 @@ def explain(
     parts = explanation.parts
     show(parts.filter(parts["part"] != 0) if output is Format.table else parts, output, limit)
     scores = parts.select("value", "part").group_by("value", maintain_order=True).sum().head(3)
-    say("Scores: " + "; ".join(f"{value} {score:.3f}" for value, score in scores.rows()))
+    say(
+        "The parts add up to the scores: "
+        + "; ".join(f"{value} {score:.3f}" for value, score in scores.rows())
+    )
     if explanation.known:
         say("The answer is known, so it holds whatever the scores.")
     elif flip := explanation.flip:
         movers = ", ".join(flip.providers[:10]) + (", ..." if flip.providers[10:] else "")
-        say(f"{flip.value} would win if {len(flip.providers):,} claimed {flip.claiming}: {movers}")
+        count = f" ({len(flip.providers):,} in all)" if flip.providers[10:] else ""
+        say(f"{flip.value} would win if {movers}{count} claimed {flip.claiming}.")
     suggest("facts", "review", dataset)

@@ -38,6 +38,7 @@ def infer(
     seed: options.Seed = 0,
     no_write: options.NoWrite = False,
     scheduler: options.Scheduler = None,
+    limit: Limit = None,
     output: Output = Format.table,
 ) -> None:
     """Infer unstated trust and distrust, and write the result to the graph.
@@ -56,7 +57,7 @@ def infer(
             settings=constants,
             seed=seed,
         )
-    show(result.links.sort("probability", maintain_order=True), output)
+    show(result.links.sort("probability", maintain_order=True), output, limit)
     say("\n".join([result.summary, *result.notes]))
     suggest("trust", "infer" if no_write else "users", dataset)
 

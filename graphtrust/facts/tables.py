@@ -11,7 +11,7 @@ import polars as pl
 from graphtrust.evidence import Bools, Claims, Floats, Ints
 from graphtrust.evidence.arrays import distinct_pairs, encoded
 from graphtrust.evidence.batch import OBJECT_KEY
-from graphtrust.evidence.latest import fold
+from graphtrust.evidence.latest import fact_key, fold, is_commonest
 from graphtrust.facts.clusters import trust_vectors
 from graphtrust.facts.kmeans import compactness
 from graphtrust.facts.outcome import Outcome, leaders, overruled
@@ -22,6 +22,7 @@ TOP_PROVIDERS = 3
 COPIER = 0.5  # the share of its errors that a provider must have copied to be flagged
 # Always giving one answer is flagged once it would happen by chance less often than this.
 CONSTANT_BY_CHANCE = 0.01
+LABEL_OBJECTS = 5  # an answer to so many objects is a label, and no code whose case may matter
 CLUSTER_TRUST = pl.Schema(
     {
         "cluster": pl.String(),
@@ -44,7 +45,7 @@ class Tables:
     def facts(self) -> pl.DataFrame:
         """object, attribute, value, confidence, tied: a row per object."""
         answers = {
-            "value": self._claims.values.gather(self._winners),
+            "value": _spelt_alike(self._claims, self._winners),
             "confidence": self._confidence[self._winners],
             "tied": np.bincount(self._claims.fact_object[self._best]) > 1,
         }
@@ -163,6 +164,21 @@ class Tables:
         """(O,) each object's first best fact."""
         best = np.flatnonzero(self._best)
         return best[Segments(self._claims.fact_object[best]).starts]
+
+
+def _spelt_alike(claims: Claims, winners: Ints) -> pl.Series:
+    """(O,) the winners' values, with one spelling for each label of an attribute."""
+    values = claims.values.gather(winners)
+    distinct = encoded(values)[1]
+    if evaluate(distinct, fold(TEXT)).n_unique() == len(distinct):
+        return values
+    label = ["attribute", "key"]
+    answers = claims.objects.select("attribute", value=values)
+    answers = answers.with_columns(key=fact_key(claims.attributes))
+    spellings = answers.group_by(*label, "value").agg(votes=pl.len().cast(pl.Int64))
+    usual = spellings.filter(is_commonest(spellings, label), pl.col("votes") >= LABEL_OBJECTS)
+    respelt = answers.join(usual, on=label, how="left", suffix="_usual", maintain_order="left")
+    return respelt["value_usual"].fill_null(values)
 
 
 def _priority(claims: Claims, outcome: Outcome, confidence: Floats) -> Floats:

@@ -7,6 +7,7 @@ import polars as pl
 
 from graphtrust.evidence import Attribute
 from graphtrust.evidence.batch import OBJECT_KEY
+from graphtrust.evidence.latest import fact_key
 from graphtrust.store import claims, fact_results, whole_graph
 from graphtrust.store.reader import Reader
 from graphtrust.store.state import Run
@@ -25,8 +26,9 @@ def catalogue(reader: Reader, run: Run) -> pl.DataFrame:
     """Return a row per thing: for each attribute its value, confidence and agreeing sources."""
     answers = fact_results.answers(reader)
     winners = claims.facts_of(reader, answers.select("id", *OBJECT_KEY, answer="value"))
+    types = claims.attributes(reader)
     sources = (
-        claims.history_of(reader, winners.filter(pl.col("value") == pl.col("answer")))
+        claims.history_of(reader, winners.filter(fact_key(types) == fact_key(types, "answer")))
         .filter("current", ~pl.col("provider").is_in(run.options["exclude"]))
         .group_by(OBJECT_KEY)
         .agg(sources=pl.col("provider").sort().str.join("; "))
@@ -34,7 +36,7 @@ def catalogue(reader: Reader, run: Run) -> pl.DataFrame:
     answers = answers.join(sources, on=OBJECT_KEY, how="left")
     table = answers.select("object").unique().sort("object")
     answered = set(answers["attribute"].unique())
-    attributes = [each for each in claims.attributes(reader) if each.name in answered]
+    attributes = [each for each in types if each.name in answered]
     for attribute in attributes:
         own = table.select("object").join(
             answers.filter(attribute=attribute.name), on="object", how="left", maintain_order="left"

@@ -9,6 +9,7 @@ import polars as pl
 
 from graphtrust.errors import NotFoundError, StateError, UsageError
 from graphtrust.evidence.batch import OBJECT_KEY
+from graphtrust.evidence.latest import fact_key
 from graphtrust.facts.options import FindOptions
 from graphtrust.store import catalog, claims, fact_results
 from graphtrust.store.reader import PARAMETERS, Reader
@@ -64,9 +65,10 @@ def review(reader: Reader, limit: int | None) -> pl.DataFrame:
         .sort(-pl.col("priority"), *OBJECT_KEY)
         .slice(0, limit)
     )
+    key = fact_key(claims.attributes(reader))
     rivals = (
         fact_results.candidates(reader, doubtful)
-        .join(doubtful, on=[*OBJECT_KEY, "value"], how="anti", maintain_order="left")
+        .join(doubtful, on=[*OBJECT_KEY, key], how="anti", maintain_order="left")
         .group_by(OBJECT_KEY)
         .agg(alternatives=pl.col("value").head(_ALTERNATIVES).str.join(" | "))
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from graphtrust.demo import free_name
+from graphtrust.demo import free_name, market, towns
 from tests.cli.reference import commands
 from tests.processes import finish, launch
 from tests.tables import claims, stored_claims
@@ -189,3 +189,16 @@ def test_the_shell_completes_commands():
     typed = {"COMP_WORDS": "graphtrust facts pro", "COMP_CWORD": 2}
 
     assert finish(launch(_GRAPHTRUST_COMPLETE="complete_bash", **typed))[1].split() == ["providers"]
+
+
+def test_runs_take_the_limit_that_their_tables_offer(graph, cli, name):
+    graph.load(name, towns()[0], *market())
+
+    for run in (["facts", "find"], ["trust", "infer", "--model", "naive"]):
+        assert len(cli(*run, name, "--no-write", "--limit", "3", "--output", "json").rows) == 3
+
+
+def test_the_providers_table_leads_to_the_copiers(graph, cli, name):
+    graph.load(name, towns()[0]).find_facts()
+
+    assert "query copier-rings" in cli("facts", "providers", name).err

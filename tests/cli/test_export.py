@@ -41,6 +41,18 @@ def test_the_catalogue_has_a_row_per_thing_and_typed_columns(offers):
     assert lamp["offset_confidence"] == pytest.approx(2 / 3)
 
 
+def test_a_label_is_spelt_alike_in_all_answers_and_a_rare_code_is_not(graph, name):
+    usual = " ".join(f"a,mail{number},spam" for number in range(5))
+    rows = f"{usual} a,loud,SPAM b,loud,SPAM c,loud,ham a,one,aB3 a,two,Ab3"
+    data = graph.load(name, table("provider,object,value", rows))
+    data.find_facts()
+
+    catalogue = data.catalogue()
+    assert set(catalogue["value"]) == {"spam", "aB3", "Ab3"}
+    assert catalogue.filter(object="loud")["value_sources"].item() == "a; b"
+    assert data.review().filter(object="loud")["alternatives"].item() == "ham"
+
+
 def test_csv_disarms_formulas_and_leaves_negative_numbers(offers, cli, tmp_path):
     offers.export(tmp_path / "out.csv")
     desk, lamp = csv.DictReader((tmp_path / "out.csv").read_text().splitlines())
