@@ -1,15 +1,14 @@
-"""Settling each attribute's name and type."""
+"""Settling each attribute's type."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import polars as pl
 
-from graphtrust.errors import InputError, UsageError
-from graphtrust.evidence import DEFAULT_ATTRIBUTE, Attribute
-from graphtrust.readers import vocabulary
+from graphtrust.errors import UsageError
+from graphtrust.evidence import Attribute
 from graphtrust.readers.inference import PLACEHOLDER, infer_types
-from graphtrust.readers.rows import Rows
+from graphtrust.readers.naming import squeezed, stem
 from graphtrust.readers.table import listed, quoted
 from graphtrust.readers.texts import Texts
 from graphtrust.values import value_type
@@ -40,59 +39,26 @@ class Stated:
         return cls(name, style)
 
 
-def loose(name: str) -> str:
-    """Return what spellings of one attribute share, such as "Price" and "price"."""
-    return " ".join(name.casefold().split())
-
-
-def name_attributes(parts: Sequence[Rows], settled: Sequence[Attribute]) -> list[pl.Expr]:
-    """Return each part's attribute column, with one spelling for each name, and no nulls."""
-    given = [part.frame["attribute"] for part in parts]
-    found = [set(each.unique() if each.count() else each.head(1)) for each in given]
-    claimed = {
-        name or DEFAULT_ATTRIBUTE
-        for part, names in zip(parts, found, strict=True)
-        for name in names
-        if part.kind == "claims"
-    }
-    held = sorted(claimed, reverse=True) + [attribute.name for attribute in settled]
-    spelling = {loose(name): name for name in sorted(set().union(*found) - {None}) + held}
-    held = sorted({spelling[loose(name)] for name in held})
-    columns = []
-    for part, column, names in zip(parts, given, found, strict=True):
-        chosen = {name: spelling[loose(name)] for name in names if name}
-        only = DEFAULT_ATTRIBUTE
-        if part.kind == "answers" and held:
-            only = held[0]
-            if None in names and len(held) > 1:
-                raise InputError(
-                    f"{part.source} has no attribute column, and there are several attributes: "
-                    f"{listed(held)}. Add a column that says which one each answer is for."
-                )
-            # Under "item, actual", the second header is just a word for "value".
-            is_word = only == DEFAULT_ATTRIBUTE or not any(map(vocabulary.meaning, chosen))
-            if part.is_wide and len(held) == 1 == len(names) and is_word:
-                chosen = dict.fromkeys(chosen, only)
-        if any(old != new for old, new in chosen.items()):
-            columns.append(pl.lit(column).replace(chosen).fill_null(only))
-        else:
-            columns.append(pl.lit(column).fill_null(only) if chosen else pl.lit(only))
-    return columns
-
-
 def stated_types(
     names: Sequence[str], options: Mapping[str | None, str], described: Mapping[str, str]
 ) -> dict[str, Stated]:
     """Return the type of each attribute for which an option, or else the format, gives one."""
-    given = {key and loose(key): Stated.parse(text) for key, text in options.items()}
-    usual = {loose(key): Stated.parse(text) for key, text in described.items()}
-    for key in set(given).difference(map(loose, names), [None, STAMP]):
-        there = f"It has: {listed(names)}." if names else "It has none."
-        raise UsageError(
-            f"--type names {quoted(key or '')}, which is no attribute of the input. {there}"
-        )
+    given: dict[str | None, Stated] = {}
+    for key, text in options.items():
+        if key is None:
+            given[None] = Stated.parse(text)
+            continue
+        meant = [name for name in names if squeezed(name) == squeezed(key)]
+        meant = meant or [name for name in names if stem(name) == stem(key)]
+        if not meant and squeezed(key) != STAMP:
+            there = f"It has: {listed(names)}." if names else "It has none."
+            raise UsageError(
+                f"--type names {quoted(key)}, which is no attribute of the input. {there}"
+            )
+        given |= dict.fromkeys(meant, Stated.parse(text))
+    usual = {squeezed(key): Stated.parse(text) for key, text in described.items()}
     found = {
-        name: given.get(loose(name)) or given.get(None) or usual.get(loose(name)) or usual.get("*")
+        name: given.get(name) or given.get(None) or usual.get(squeezed(name)) or usual.get("*")
         for name in names
     }
     return {name: stated for name, stated in found.items() if stated}

@@ -18,7 +18,7 @@ from graphtrust.readers.roles import assign, named, plain, role_words
 from graphtrust.readers.rows import Rows, extract, skipped
 from graphtrust.readers.sheets import are_one_form
 from graphtrust.readers.sources import Source, file_bytes, files_in, open_tables, path_of, tables_in
-from graphtrust.readers.table import Table, listed, quoted
+from graphtrust.readers.table import Table, listed, option, quoted
 
 
 @dataclass
@@ -33,6 +33,7 @@ class Gatherer:
     notes: list[str] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     tables: list[tuple[str, list[str]]] = field(default_factory=list)  # source and headers
+    obeyed: set[str] = field(default_factory=set)  # the roles of `columns` that some table took
 
     def evidence(self, sources: Sequence[Source]) -> list[Rows]:
         """Return the claims, ratings and links of the sources."""
@@ -87,6 +88,17 @@ class Gatherer:
                     f"its columns are {listed(headers)}."
                 )
 
+    def check_obeyed(self) -> None:
+        """Refuse a `--column` for a role that the tables with that header do not have."""
+        for role, wanted in self.columns.items():
+            for source, headers in self.tables:
+                if wanted and role not in self.obeyed and named(headers, wanted):
+                    raise InputError(
+                        f"{option('column', f'{role}={wanted}')} has no effect: as {source} is "
+                        f"laid out, no column holds the {role}. Leave the option out, or give "
+                        "another --format. In a catalogue or feed, each header names an attribute."
+                    )
+
     def _plain_answers(self, name: str, data: bytes) -> list[Table]:
         try:
             tables = [with_found_header(table) for table in tables_in(name, data, Part())]
@@ -108,7 +120,10 @@ class Gatherer:
         for source in sources:
             path = path_of(source)
             for file in files_in(path) if path and path.is_dir() else [source]:
-                tables += self._tables(open_tables(file, Part()))
+                opened = open_tables(file, Part())
+                if path is None and self.layout in ("ratings", "links"):
+                    opened = [replace(t, source=f"{t.source} of {self.layout}") for t in opened]
+                tables += self._tables(opened)
         if self.provider:
             tables = [replace(table, stem=self.provider, sheet=None) for table in tables]
         self.tables += [(table.source, table.headers) for table in tables]
@@ -171,6 +186,11 @@ class Gatherer:
         if not layout.roles or layout.kind != "answers":
             self._refuse_empty(table, layout.kind)
         self.tables.append((table.source, table.headers))
+        self.obeyed.update(
+            role
+            for role, wanted in self.columns.items()
+            if wanted and role in layout.roles and named(table.headers, wanted)
+        )
         self.notes.append(layout.describe(table))
         with progress.step(f"Reading {table.source}"):
             rows = extract(table, layout, self.described, self.missing)

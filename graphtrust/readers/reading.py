@@ -19,7 +19,6 @@ from graphtrust.evidence.batch import (
 from graphtrust.readers.attributes import (
     STAMP,
     Stated,
-    name_attributes,
     settle_attributes,
     stated_types,
 )
@@ -27,6 +26,8 @@ from graphtrust.readers.claims import with_values, without_misfits
 from graphtrust.readers.formats import Format, Part, find_format
 from graphtrust.readers.gather import Gatherer
 from graphtrust.readers.header import with_found_header
+from graphtrust.readers.hints import hints
+from graphtrust.readers.naming import lost_units, name_attributes, renamed
 from graphtrust.readers.recognise import find_layout
 from graphtrust.readers.roles import check_roles
 from graphtrust.readers.rows import Rows, extract, skipped
@@ -72,10 +73,18 @@ class Reading:
         given = types.get(STAMP) or types.get(None) or self.format_types.get(STAMP)
         order = Stated.parse(given or "date").style
 
-        texts = Texts.of(self._stacked(parts, settled, order))
-        stated = stated_types(texts.attributes, types, self.format_types)
+        renames = name_attributes(parts, settled)
+        names = sorted({name for each in renames for name in each.values()})
+        stated = stated_types(names, types, self.format_types)
+        named = [renamed(*each, ()) for each in zip(parts, renames, strict=True)]
+        texts = Texts.of(self._stacked(named, order))
         attributes = settle_attributes(texts, stated, settled)
-        rows = with_values(texts, parts, attributes, stated)
+        # A header's unit helps to tell the type, but is no part of a label.
+        others = {name for name, each in attributes.items() if each.type != "number"}
+        if any(lost_units(each, ()) != lost_units(each, others) for each in renames):
+            named = [renamed(*each, others) for each in zip(parts, renames, strict=True)]
+            texts = Texts.of(self._stacked(named, order))
+        rows = with_values(texts, named, attributes, stated)
         rows, misfits = without_misfits(rows, parts, attributes, stated, self.gold)
         left_out += misfits
 
@@ -104,23 +113,20 @@ class Reading:
             attributes=tuple(attributes.values()),
             providers=tuple(sorted(set().union(*(part.providers for part in parts)))),
             skipped=tuple(left_out),
-            notes=tuple(self.notes),
+            notes=(*self.notes, *hints(texts, claims, attributes, settled)),
         )
         _refuse_nothing(batch)
         return batch
 
     @staticmethod
-    def _stacked(parts: Sequence[Rows], settled: Sequence[Attribute], order: str) -> pl.DataFrame:
+    def _stacked(parts: Sequence[Rows], order: str) -> pl.DataFrame:
         """Return claims and answers in one frame. An answer has no provider."""
         frames = [
             part.frame.rename({"value": "written", "bare": "text"}).with_columns(
                 *([read_stamps(part, order)] if part.kind == "claims" else []),
-                attribute=attribute,
                 part=pl.lit(at, pl.UInt32),
             )
-            for at, (part, attribute) in enumerate(
-                zip(parts, name_attributes(parts, settled), strict=True)
-            )
+            for at, part in enumerate(parts)
         ]
         return pl.concat([_STACKED, *frames], how="diagonal")
 
@@ -166,6 +172,7 @@ def read(
         [] if each is None else gatherer.answers(each) for each in (gold, known)
     )
     gatherer.check_columns()
+    gatherer.check_obeyed()
     return Reading(
         evidence, gold_rows, known_rows, gatherer.described.types, gatherer.skipped, gatherer.notes
     )

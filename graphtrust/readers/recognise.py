@@ -22,6 +22,7 @@ def find_layout(
         roles = assign(table.headers, kind, columns)
         may_be_claims = kind == "ratings" and not forced and "contributor" not in roles
         also = ", or read it as claims with --column value=HEADER" if may_be_claims else ""
+        also = also or ", or rename the column"
         require(table, roles, NEEDED[kind], also)
         return Layout(kind, roles)
 

@@ -16,6 +16,7 @@ from graphtrust.values.base import one_by_one
 
 KEY_JOINER = " | "
 LINES_SHOWN = 5
+BARE_NUMBER = r"^[-+(]?[.,]?[0-9][0-9.,'\s]*(?:[eE][-+]?[0-9]+)?\)?$"
 COLUMNS = {
     "claims": ("provider", "object", "attribute", "value", "group", "time"),
     "answers": ("object", "attribute", "value"),
@@ -113,7 +114,7 @@ def _with_unit(table: Table, layout: Layout, header: str) -> pl.Series:
     if header not in layout.units:
         return values
     joined = values + " " + table.cells[layout.units[header]]
-    is_bare = values.str.contains(r"^[-+(]?[0-9][0-9.,'\s]*\)?$") & joined.is_not_null()
+    is_bare = values.str.contains(BARE_NUMBER) & joined.is_not_null()
     return joined.zip_with(is_bare.fill_null(False), values)
 
 

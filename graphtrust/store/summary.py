@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from graphtrust.evidence import Attribute, Skipped
+from graphtrust.readers import HINT
 from graphtrust.store.difference import AnswerTally, Tally
 
 _MOST_NAMED = 20
@@ -19,7 +20,7 @@ class LoadSummary:
     changed: bool
 
     def __str__(self) -> str:
-        lines = _some(self.notes, "tables")
+        lines = _some([note for note in self.notes if not note.startswith(HINT)], "tables")
         lines += [f"{kind}: {_told(tally)}" for kind, tally in self.tallies.items()]
         lines += [f"{kind} answers: {_answers(tally)}" for kind, tally in self.answers.items()]
         lines += map(str, self.skipped)
@@ -29,6 +30,7 @@ class LoadSummary:
             by_type.setdefault(attribute.type + unit, []).append(attribute.name)
         for kind, names in by_type.items():
             lines.append(f"type {kind}: {', '.join(_some(names, 'attributes'))}")
+        lines += _some([note for note in self.notes if note.startswith(HINT)], "notes")
         if not self.changed:
             lines.append("Nothing changed.")
         return "\n".join(lines)

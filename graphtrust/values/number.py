@@ -36,6 +36,8 @@ _WHOLE = (
 _WITH_POINT = "^" + _WHOLE.format(",") + r"(?:\.[0-9]+)?$"
 _WITH_COMMA = "^" + _WHOLE.format(r"\.") + r"(?:,[0-9]+)?$"
 SHOWN = "shown"  # in what is learnt: values carry the attribute's own unit
+CONVERTED = "converted"  # in what is learnt: the unit to convert to, where bare numbers have none
+BY_FAR = 0.75  # of the distinct texts that show a unit
 
 
 class Number(ValueType):
@@ -44,6 +46,8 @@ class Number(ValueType):
     An attribute's own unit is the one in its header, or the only one that its values use. A bare
     number has that unit, so "$5" and "5" are one fact, while "$5" and "€5" never are. The own
     unit goes without saying, unless it is a measure that most values show, as in "32 GB".
+    Metric masses, lengths and volumes are converted to the own unit, or else to the commonest,
+    which becomes the own one if it is the commonest by far.
     """
 
     name = "number"
@@ -59,11 +63,15 @@ class Number(ValueType):
             return {}
         if unit := units.unit_in_header(attribute):
             return {"unit": unit}
-        only = used.pop()
-        if used or only not in units.KNOWN:
+        shown = written.filter(written != "")
+        commonest = shown.mode().sort()[0]
+        if commonest not in units.KNOWN:
             return {"unit": ""}
-        is_shown = only not in units.CURRENCIES and 2 * (written == only).sum() >= len(written)
-        return {"unit": only, SHOWN: True} if is_shown else {"unit": only}
+        kin = units.shifts_to(commonest)
+        if not used.issubset(kin) or (shown == commonest).sum() < BY_FAR * len(shown):
+            return {"unit": "", CONVERTED: commonest} if len(kin) > 1 else {"unit": ""}
+        is_shown = commonest not in units.CURRENCIES and 2 * len(shown) >= len(written)
+        return {"unit": commonest, SHOWN: True} if is_shown else {"unit": commonest}
 
     def styles_shown(self, texts: pl.Series) -> pl.Series:
         plain = (
@@ -82,9 +90,14 @@ class Number(ValueType):
     def parse(self, texts: pl.Series, learnt: Learnt, style: str | None = None) -> pl.Series:
         own = learnt.get("unit", "")
         suffix = f" {own}" if learnt.get(SHOWN) else ""
+        target = learnt.get(CONVERTED, own)
         plain = TEXT.str.contains(PLAIN) & (style != "comma")
         done = evaluate(texts, pl.when(plain).then(_trimmed(TEXT) + suffix))
-        return amend(done, texts, lambda rest: _canonical(rest, own, suffix, style))
+        return amend(
+            done,
+            texts,
+            lambda rest: _canonical(_converted(_parts(rest), target), own, suffix, style),
+        )
 
     def similarity(self, values: pl.Series, left: Ints, right: Ints) -> Floats:
         """1 − |a − b| / max(|a|, |b|), not below 0; and 0 across units."""
@@ -145,8 +158,16 @@ def _parts(texts: pl.Series) -> pl.DataFrame:
     )
 
 
-def _canonical(texts: pl.Series, own_unit: str, own_suffix: str, style: str | None) -> pl.Series:
-    parts = _parts(texts)
+def _converted(parts: pl.DataFrame, target: str) -> pl.DataFrame:
+    """Put the parts of numbers in the `target` unit, where only a power of ten is needed."""
+    shifts, unit = units.shifts_to(target), pl.col("unit")
+    return parts.with_columns(
+        power=pl.col("power") + unit.replace_strict(shifts, default=0).fill_null(0),
+        unit=unit.replace(dict.fromkeys(shifts, target)),
+    )
+
+
+def _canonical(parts: pl.DataFrame, own_unit: str, own_suffix: str, style: str | None) -> pl.Series:
     digits, unit = pl.col("digits"), pl.col("unit")
     amounts = parts.select(
         pl.when(pl.col("style").replace(DOUBTFUL, style or "point") == "comma")

@@ -62,6 +62,19 @@ KNOWN = sorted({*CANONICAL.values(), *_CASED.replace("µ", "μ").split()})
 
 POWERS_OF_TEN = {"thousand": 3, "million": 6, "mn": 6, "billion": 9, "bn": 9}
 
+# Mass, length and volume: each unit's power of ten.
+_METRIC = (
+    {"mg": -3, "g": 0, "kg": 3, "t": 6},
+    {"nm": -9, "μm": -6, "mm": -3, "cm": -2, "m": 0, "km": 3},
+    {"ml": -3, "cl": -2, "l": 0},
+)
+
+
+def shifts_to(unit: str) -> dict[str, int]:
+    """Return the power of ten that turns each unit of the same metric measure into this one."""
+    powers = next((each for each in _METRIC if unit in each), {unit: 0})
+    return {other: power - powers[unit] for other, power in powers.items()}
+
 
 def is_known(unit: str) -> bool:
     return unit.lower() in CANONICAL or unit in KNOWN
@@ -74,3 +87,12 @@ def unit_in_header(header: str) -> str | None:
     # These two end headers as ordinary words: price_min, checked_in.
     is_word = unit in ("min", "in") and header[-1] not in ")]"
     return unit if unit in KNOWN and not is_word else None
+
+
+def without_unit(header: str) -> str:
+    """Return a header such as "Weight (kg)" without its unit in brackets."""
+    unit = unit_in_header(header)
+    is_minimum = unit == "min" and not re.search("(?i)time|duration|length", header)
+    if not unit or is_minimum:
+        return header
+    return re.sub(r"(?<=.)[(\[](?:in )?[^\s()\[\]]+[)\]]$", "", header).rstrip()
