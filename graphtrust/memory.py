@@ -50,7 +50,8 @@ def find_facts(
         raise UsageError("Finding facts needs claims: a table with provider, object and value.")
     batch = tables.typed(types_by_attribute(types))
     result = find(Claims.from_batch(batch), chosen)
-    return replace(result, notes=(*map(str, batch.skipped), *result.notes))
+    hints = (note for note in batch.notes if note.startswith(readers.HINT))
+    return replace(result, notes=(*map(str, batch.skipped), *hints, *result.notes))
 
 
 def infer_trust(

@@ -7,6 +7,7 @@ import polars as pl
 import pytest
 from polars.testing import assert_frame_equal
 
+import graphtrust
 from benchmarks.planted_claims import Shape, plant
 from graphtrust.errors import UsageError
 from graphtrust.facts.find import find
@@ -190,3 +191,8 @@ def test_a_result_shows_users_text_as_text(claims_of):
 def test_bad_options_are_refused(options, message):
     with pytest.raises(UsageError, match=message):
         FindOptions(**options)
+
+
+def test_a_result_from_a_frame_names_the_placeholders_among_its_values():
+    claims = pl.DataFrame({"provider": ["a", "b"], "object": "sky", "value": ["N/A", "blue"]})
+    assert any("N/A" in note for note in graphtrust.find_facts(claims).notes)
