@@ -48,7 +48,11 @@ class Graph:
     def __init__(self, own_server: Credentials | None) -> None:
         self.own_server = own_server  # None for the local server
         self._local = LocalServer()
-        self._database = Database(lambda: own_server or self._local.start(), self._local.has_ended)
+        self._database = Database(
+            lambda: own_server or self._local.start(),
+            self._local.has_ended,
+            self._local.halt_if_stricken,
+        )
 
     def __enter__(self) -> Self:
         return self

@@ -1,5 +1,6 @@
 """graphtrust db ..."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,6 +9,7 @@ import typer
 from graphtrust.cli.options import connected, group
 from graphtrust.cli.terminal import attended, say, suggest
 from graphtrust.credentials import Credentials
+from graphtrust.errors import DatabaseError
 
 if TYPE_CHECKING:
     from graphtrust.server.local import LocalServer
@@ -54,8 +56,15 @@ def stop() -> None:
     Example:
       graphtrust db stop
     """
+    from graphtrust.graph import Graph
+
+    server = _local_server()
     with attended():
-        say("Neo4j has stopped." if _local_server().stop() else "Neo4j was not running.")
+        if was_running := server.process() is not None:
+            # A server that has failed must not stop cleanly, and a ping that meets one kills it.
+            with suppress(DatabaseError), Graph(None) as graph:
+                graph.ping()
+        say("Neo4j has stopped." if server.stop() or was_running else "Neo4j was not running.")
     suggest("db", "start")
 
 

@@ -1,8 +1,10 @@
 """The local Neo4j process: find it, start it, stop it."""
 
 import logging
+import shutil
 import subprocess
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,6 +21,8 @@ logger = logging.getLogger(__name__)
 
 # Recovery after a crash, or the last checkpoint after a large load, can take minutes.
 _PATIENCE_SECONDS = 600
+_FULL_DISK_BYTES = 2**24
+_PANIC = "failed: The database has encountered a critical error"
 
 
 class LocalServer:
@@ -79,6 +83,23 @@ class LocalServer:
         """Return whether the process that `start` last found is gone, and its ports anyone's."""
         return self._started is not None and not _alive(self._started)
 
+    def halt_if_stricken(self, failure: DatabaseError) -> None:
+        """Kill the process that `start` last found, if its disk is full or it has panicked.
+
+        Stopped cleanly once there is room, Neo4j would write its failed buffer to the log a second
+        time, and might never read that log again. A kill leaves only an unfinished transaction.
+        """
+        if self._started is None:
+            return
+        is_full = shutil.disk_usage(self.root).free < _FULL_DISK_BYTES
+        if is_full or _PANIC in str(failure):
+            self._end(self._started, psutil.Process.kill)
+            raise DatabaseError(
+                f"The disk that holds {self.root} is full. Free some space, and try again."
+                if is_full
+                else "Neo4j had failed, as after a full disk, and has been stopped. Try again."
+            ) from failure
+
     def ports(self) -> Ports:
         """Start the server unless it runs already, and return its ports."""
         self.start()
@@ -90,12 +111,16 @@ class LocalServer:
             process = self.process()
             if process is None:
                 return False
-            with progress.step("Stopping Neo4j"), suppress(psutil.NoSuchProcess):
-                process.terminate()
-                deadline = time.monotonic() + _PATIENCE_SECONDS
-                while _alive(process):
-                    self._pause(deadline, "stop")
+            with progress.step("Stopping Neo4j"):
+                self._end(process, psutil.Process.terminate)
             return True
+
+    def _end(self, process: psutil.Process, signal: Callable[[psutil.Process], None]) -> None:
+        with suppress(psutil.NoSuchProcess):
+            signal(process)
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while _alive(process):
+            self._pause(deadline, "stop")
 
     def _launch(self) -> psutil.Process:
         with progress.step("Preparing Neo4j"):

@@ -31,8 +31,13 @@ class Database:
     Once the server `has_ended`, and no session is left on it, it is located anew.
     """
 
-    def __init__(self, locate: Callable[[], Credentials], has_ended: Callable[[], bool]) -> None:
-        self._locate, self._has_ended = locate, has_ended
+    def __init__(
+        self,
+        locate: Callable[[], Credentials],
+        has_ended: Callable[[], bool],
+        after_failure: Callable[[DatabaseError], None],
+    ) -> None:
+        self._locate, self._has_ended, self._after_failure = locate, has_ended, after_failure
         self._guard = RLock()
         self._open: tuple[Credentials, neo4j.Driver] | None = None
         self._sessions = 0
@@ -52,6 +57,9 @@ class Database:
             self._sessions += 1
         try:
             yield connection
+        except DatabaseError as error:
+            self._after_failure(error)
+            raise
         finally:
             with self._guard:
                 self._sessions -= 1

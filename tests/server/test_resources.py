@@ -4,11 +4,13 @@ import os
 import shutil
 import subprocess
 
+import neo4j
 import polars as pl
 import pytest
 
 import graphtrust
 from graphtrust.server.local import LocalServer
+from tests.processes import finish, launch
 from tests.tables import ask, census, claims, stored_claims
 
 ONE_HUGE_LIST = "CREATE (n {dataset: $d}) SET n.numbers = range(1, 100000000)"
@@ -62,15 +64,34 @@ def test_a_full_disk_is_explained_and_loses_nothing(small_disk):
     with graphtrust.connect() as graph:
         graph.load("kept", claims("a,o,x"))
         (small_disk / "filler").write_bytes(bytes(shutil.disk_usage(small_disk).free - 200_000))
-        with pytest.raises(graphtrust.DatabaseError, match="disk"):
+        with pytest.raises(graphtrust.DatabaseError, match=r"disk .* is full"):
             graph.load("more", more)
+        assert LocalServer().process() is None  # A clean stop would garble its log.
 
     (small_disk / "filler").unlink()
-    LocalServer().stop()
     with graphtrust.connect() as graph:
         assert stored_claims(graph, "kept") == "a,o,x"
         graph.load("more", more)
         assert census(graph, "more")["CLAIMS"] == 5_000
+
+
+@pytest.mark.slow
+def test_a_disk_that_another_client_filled_loses_nothing(small_disk):
+    with graphtrust.connect() as graph:
+        graph.load("kept", claims("a,o,x"))
+        login = LocalServer().start()
+        (small_disk / "filler").write_bytes(bytes(shutil.disk_usage(small_disk).free - 200_000))
+        with (
+            neo4j.GraphDatabase.driver(login.uri, auth=(login.username, login.password)) as driver,
+            driver.session() as session,
+            pytest.raises(neo4j.exceptions.Neo4jError),
+        ):
+            session.run("UNWIND range(1, 20000) AS i CREATE (:Foreign {i: i})").consume()
+        (small_disk / "filler").unlink()
+
+        assert finish(launch("db", "stop"))[0] == 0
+        assert "Shutdown started" not in (small_disk / "neo4j/logs/debug.log").read_text()
+        assert stored_claims(graph, "kept") == "a,o,x"
 
 
 @pytest.mark.parametrize("ending", ["csv", "xlsx", "parquet", "jsonl", "json", "graphml"])
