@@ -109,7 +109,7 @@ def sharing(graph: Graph, name: str, folder: Path, names: dict[str, str]) -> Ite
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sizes", nargs="*", type=int, metavar="SIZE", default=[3_000, 300_000])
+    parser.add_argument("sizes", nargs="*", type=int, metavar="SIZE", default=[3_000, 100_000])
     for size in parser.parse_args().sizes:
         print(f"\n{size:,} rows{'':34} command    Python")
         with own_server() as folder, graphtrust.connect() as graph:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Unpack
 from graphtrust import readers
 from graphtrust.errors import UsageError
 from graphtrust.evidence import Batch, Claims, Network
+from graphtrust.evidence.batch import HINT
 from graphtrust.readers import Source
 from graphtrust.trust.options import InferOptions
 from graphtrust.verbs.arguments import (
@@ -50,7 +51,7 @@ def find_facts(
         raise UsageError("Finding facts needs claims: a table with provider, object and value.")
     batch = tables.typed(types_by_attribute(types))
     result = find(Claims.from_batch(batch), chosen)
-    hints = (note for note in batch.notes if note.startswith(readers.HINT))
+    hints = (note for note in batch.notes if note.startswith(HINT))
     return replace(result, notes=(*map(str, batch.skipped), *hints, *result.notes))
 
 

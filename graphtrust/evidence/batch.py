@@ -9,6 +9,7 @@ import polars as pl
 DEFAULT_ATTRIBUTE = "value"
 TIME = pl.Datetime("ms")  # UTC
 
+HINT = "Note: "  # starts a batch's note that is about a likely mistake, and not about a table
 OBJECT_KEY = ["object", "attribute"]
 
 # `value` is the type's canonical form and `text` is what was written.

@@ -13,8 +13,6 @@ if TYPE_CHECKING:
 
 __all__ = ["Reading", "Source", "read", "read_pairs", "reread"]
 
-HINT = "Note: "  # starts a batch's note that is about a likely mistake, and not about a table
-
 
 def __getattr__(name: str) -> Any:
     # Imported late, so that `--help` can list the formats without polars.

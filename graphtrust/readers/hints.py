@@ -7,7 +7,7 @@ from difflib import get_close_matches
 import polars as pl
 
 from graphtrust.evidence import Attribute
-from graphtrust.readers import HINT
+from graphtrust.evidence.batch import HINT
 from graphtrust.readers.naming import stem
 from graphtrust.readers.table import listed, option, quoted
 from graphtrust.readers.texts import Texts

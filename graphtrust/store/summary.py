@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from graphtrust.evidence import Attribute, Skipped
-from graphtrust.readers import HINT
+from graphtrust.evidence.batch import HINT
 from graphtrust.store.difference import AnswerTally, Tally
 
 _MOST_NAMED = 20

@@ -5,7 +5,7 @@ import pytest
 
 import graphtrust
 from graphtrust.errors import InputError
-from graphtrust.readers import HINT
+from graphtrust.evidence.batch import HINT
 from graphtrust.store.summary import LoadSummary
 
 
